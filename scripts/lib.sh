@@ -1,0 +1,82 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# Paths and helpers that every script sources.
+
+set -euo pipefail
+
+TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+BUILD=$TOP/build
+BASE=$BUILD/base	# perf's part of the unpatched source
+TREE=$BUILD/linux	# the same as a git tree, with one commit a patch on top
+
+# shellcheck source=scripts/versions
+. "$TOP/scripts/versions"
+
+# The Makefile passes on what it means to as arguments.
+unset MAKEFLAGS MAKELEVEL MFLAGS
+
+say() {
+	printf '  %-8s%s\n' "$1" "$2" >&2
+}
+
+die() {
+	printf 'error: %s\n' "$1" >&2
+	shift
+	[ $# -eq 0 ] || printf '  %s\n' "$@" >&2
+	exit 1
+}
+
+# Sets $tmp to a folder inside build/ that is removed at exit.
+make_tmp() {
+	mkdir -p "$BUILD"
+	tmp=$(mktemp -d "$BUILD/tmp.XXXXXX")
+	trap 'rm -rf "$tmp"' EXIT
+}
+
+# quietly LOG COMMAND...: runs a long command with its output in LOG, showing
+# a dot for every 25 lines, and the errors if it fails.
+quietly() {
+	local log=$1 line n=0
+
+	shift
+	if "$@" 2>&1 | tee "$log" | {
+		while read -r line; do
+			n=$((n + 1))
+			[ "$n" -ne 25 ] || printf '%10s' '' >&2
+			[ $((n % 25)) -ne 0 ] || printf . >&2
+		done
+		[ "$n" -lt 25 ] || echo >&2
+	}; then
+		return 0
+	fi
+	grep -m 20 -E -A 3 'error|Error|\*\*\*|^E:' "$log" >&2 || tail -n 20 "$log" >&2
+	echo "The whole log is $log" >&2
+	return 1
+}
+
+# Prints the names in patches/series.
+series() {
+	sed -e 's/[[:space:]]*#.*//' -e '/^$/d' "$TOP/patches/series"
+}
+
+# Prints the files of ours that belong to a patch, relative to $TOP.
+added_files() {
+	(cd "$TOP" && find tools -type f \( -path 'tools/perf/*' -o -path 'tools/lib/*' \) \
+		! -name '*.pyc' | LC_ALL=C sort)
+}
+
+# Prints a digest of everything that the patched tree is made from.
+inputs_digest() {
+	(
+		cd "$TOP"
+		cat "$BASE/.origin"
+		{ added_files; find patches -type f | LC_ALL=C sort; } | xargs sha256sum
+		find tools -type f -perm -u+x ! -path 'tools/testing/*' | LC_ALL=C sort
+	) | sha256sum
+}
+
+# Notes that the patched tree and patches/ now say the same.
+mark_in_step() {
+	inputs_digest >"$TREE/.git/series-inputs"
+	git -C "$TREE" update-ref refs/series/saved HEAD
+}
