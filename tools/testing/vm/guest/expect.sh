@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154 # launcher belongs to perf.sh
+# What a scenario can expect. Verdicts go to /results/verdicts. Names are judged
+# on the host, which is much faster: a JUDGE line there stands for such a verdict.
+
+VERDICTS=/results/verdicts
+# shellcheck disable=SC2034 # for scenarios
+EVERYWHERE=core,module,bpf,trampoline,dispatcher
+
+# expect TITLE COMMAND...: the command succeeds.
+expect() {
+	check "$@" >>"$VERDICTS"
+}
+
+# note_truth NAME: the symbols as they are now are the truth for "workload NAME".
+note_truth() {
+	mkdir -p /results/truth
+	dd if=/proc/kallsyms of="/results/truth/$1" ibs=4K obs=1M conv=excl status=none
+	kallsyms_size=$(stat -c %s "/results/truth/$1")
+}
+
+# submit TITLE EXPECTATIONS COMMAND...: hands the command's output to the judge,
+# in a new folder $claim.
+submit() {
+	local title=$1 expectations=$2 status=0
+
+	shift 2
+	claim=$(mktemp -d /results/claim.XXXXXX)
+	"$@" >/tmp/stdout 2>/tmp/stderr || status=$?
+	cp /tmp/stdout /tmp/stderr "$claim"
+	printf '%s\n' "$title" "$expectations" "$status" >"$claim/claim"
+	echo "JUDGE ${claim##*/}" >>"$VERDICTS"
+}
+
+frames() {
+	perf script -F comm,ip,sym,symoff,dso -i "$@"
+}
+
+# expect_names TITLE EXPECTATIONS FILE [OPTION]...: judges each kernel frame that
+# perf script prints. The judge describes the expectations.
+expect_names() {
+	submit "$1" "$2" frames "${@:3}"
+}
+
+# The same, and wherever upstream has a frame right, it is printed the same.
+expect_names_like_upstream() {
+	expect_names "$@"
+	with_upstream frames "${@:3}" >/tmp/upstream
+	cp /tmp/upstream "$claim"
+}
+
+# expect_reads TITLE LEAST MOST COMMAND...: the perf in the command reads between
+# LEAST and MOST percent of the size that /proc/kallsyms had at the last note_truth.
+expect_reads() {
+	local title=$1 least=$2 most=$3 verdict=pass permille
+	local calls=read,readv,pread64,preadv,preadv2,sendfile,splice,copy_file_range
+	local launcher=(strace -f --seccomp-bpf -qq -s 0 -e "trace=$calls" -e signal=none
+		-P /proc/kallsyms -A -o /tmp/reads "${launcher[@]}")
+
+	shift 3
+	rm -f /tmp/reads
+	"$@"
+	permille=$(awk -v size="$kallsyms_size" '$(NF - 1) == "=" { bytes += $NF }
+		END { print int(1000 * bytes / size) }' /tmp/reads)
+	((permille >= 10 * least && permille < 10 * most)) || verdict=fail
+	"$verdict" "$title [read $((permille / 10)).$((permille % 10))%]" >>"$VERDICTS"
+}
+
+# These take a TITLE and a COMMAND. Only the first pages are read in "no pass".
+expect_no_pass() {
+	expect_reads "$1 makes no pass" 0 2 "${@:2}"
+}
+
+expect_at_most_one_pass() {
+	expect_reads "$1 makes at most one pass" 0 102 "${@:2}"
+}
+
+expect_one_pass() {
+	expect_reads "$1 makes one pass" 98 102 "${@:2}"
+}

@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# Paths and helpers for the scripts that prepare and start guests.
+
+# shellcheck source=tools/testing/lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../lib.sh"
+
+VM=$TOP/tools/testing/vm
+VM_BUILD=$BUILD/vm
+ARM64_ROOT=$VM_BUILD/root-arm64
+
+# describe_kernel NAME: sets series, suite, arch and other from the list of kernels.
+describe_kernel() {
+	read -r _ series suite arch other < <(awk -v name="$1" '$1"" == name""' "$VM/kernels") ||
+		die "there is no kernel '$1'" \
+			"The kernels are: $(awk '!/^#/ { print $1 }' "$VM/kernels" | xargs)"
+}
+
+# debian SUITE[:ARCH] apt-get|apt-cache ARGUMENT...
+debian() {
+	local status=0
+
+	"$TOP/scripts/apt-get-from" "$@" || status=$?
+	[ $status -ne 3 ] || die "guests need a Debian host with a Debian mirror in its apt sources"
+	return $status
+}

@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# A recording that is read on another kernel, which has a module of the same name.
+
+lists_hit_module() {
+	perf buildid-list -i "$1" --with-hits >/tmp/list
+	cat /tmp/list
+	grep -qE '^[0-9a-f]{40} \[kernel.kallsyms\]' /tmp/list
+	grep -qE '^[0-9a-f]{40} .*[[/]fat(\]|\.ko)' /tmp/list
+}
+
+archive_holds_module() {
+	perf archive perf.data
+	tar -tf perf.data.tar.bz2 | grep -E '[[/]fat(\]|\.ko)'
+}
+
+from_archive() {
+	mkdir ~/.debug
+	tar -xf perf.data.tar.bz2 -C ~/.debug
+	expect_names "perf archive" "right=$EVERYWHERE" perf.data
+}
+
+run() {
+	load_everything
+	note_truth work
+	record bare.data workload work syscalls files xdp
+	expect "buildid-list with kcore has a module that has no .ko file" lists_hit_module bare.data
+	cp -a ~/.debug carried
+
+	forget_cache
+	mkdir upstream
+	HOME=/home/upstream with_upstream record upstream.data workload work syscalls files xdp
+
+	install_modules
+	record perf.data workload work syscalls files xdp
+	expect "buildid-list with kcore has a module that was hit" lists_hit_module perf.data
+	expect "perf archive with kcore has a module that was hit" archive_holds_module
+	forget_cache
+}
+
+on_other_kernel() {
+	local nothing="right=bpf,trampoline,dispatcher unresolved=core,module"
+
+	load_everything
+	expect_names "no cache" "$nothing" bare.data
+	record local.data workload local files
+	expect_names "only this kernel in the cache" "$nothing" bare.data
+
+	cp -a carried/. ~/.debug
+	expect_names "a carried cache" "right=$EVERYWHERE" bare.data
+	without_kcore expect_names "a carried cache, no kcore" "right=$EVERYWHERE" bare.data
+	HOME=/home/upstream expect_names "upstream's recording and cache" "right=$EVERYWHERE" \
+		upstream.data
+	with_empty_cache from_archive
+}

@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# perf top, which looks symbols up from several threads while the kernel changes.
+
+# Waits until perf top has drawn its table twice more.
+await_tables() {
+	local wanted
+
+	wanted=$(($(grep -c PerfTop /tmp/top) + 2))
+	until [ "$(grep -c PerfTop /tmp/top)" -ge $wanted ]; do
+		kill -0 "$top"
+		sleep 0.2
+	done
+}
+
+# top_during COMMAND...: prints the tables that perf top draws meanwhile.
+top_during() {
+	local top
+
+	: >/tmp/top
+	coproc perf top "${SAMPLING[@]}" --stdio -v -d 1 -E 1000 -s sym --comms work >/tmp/top
+	top=$!
+	await_tables && "$@" && await_tables && echo q >&"${COPROC[1]}" && wait "$top" && cat /tmp/top
+}
+
+unload_and_work() {
+	bpf-load transient
+	workload work syscalls files xdp
+}
+
+run() {
+	local expected="table=work right=$EVERYWHERE"
+
+	load_everything
+	note_truth work
+	expect_at_most_one_pass "cold top" \
+		submit "with kcore" "$expected" top_during workload work syscalls files xdp
+	submit "with kcore, after a BPF unload" "$expected" top_during unload_and_work
+	without_kcore submit "without kcore, after a BPF unload" "$expected" top_during unload_and_work
+}
