@@ -24,3 +24,8 @@ debian() {
 	[ $status -ne 3 ] || die "guests need a Debian host with a Debian mirror in its apt sources"
 	return $status
 }
+
+# unpack PACKAGE ROOT: keeps ROOT's links from /lib and the like into /usr.
+unpack() {
+	dpkg-deb --fsys-tarfile "$1" | tar -x --keep-directory-symlink -C "$2"
+}

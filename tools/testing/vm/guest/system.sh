@@ -23,17 +23,23 @@ module_address() {
 
 # mount_module vfat|minix: makes the "files" job of a workload run in that module.
 mount_module() {
-	local module
+	local module entries
 
 	for module in brd nls_cp437 nls_ascii "$1"; do
 		load_module "$module"
 	done
 	case $1 in
-	vfat) mkdosfs /dev/ram0 ;;
-	minix) mkfs.minix /dev/ram0 ;;
+	vfat)
+		mkdosfs /dev/ram0
+		entries=100
+		;;
+	minix)
+		mkfs.minix /dev/ram0
+		entries=2000
+		;;
 	esac >/dev/null
 	mount -t "$1" /dev/ram0 /mnt
-	touch /mnt/a-rather-long-name-{1..100}
+	seq -f /mnt/a-rather-long-name-%g "$entries" | xargs touch
 }
 
 # unload_module NAME...

@@ -17,7 +17,7 @@
 /* The core kernel, and whatever is attached to the functions behind these calls. */
 static void syscalls(void)
 {
-	for (int i = 0; i < 30000; i++) {
+	for (int i = 0; i < 60000; i++) {
 		syscall(SYS_getppid);
 		syscall(SYS_getuid);
 		syscall(SYS_getgid);
@@ -46,7 +46,7 @@ static void xdp(void)
 	run.test.prog_fd = bpf_or_die(BPF_OBJ_GET, &get);
 	run.test.data_in = (unsigned long)packet;
 	run.test.data_size_in = sizeof(packet);
-	run.test.repeat = 1000000;
+	run.test.repeat = 2000000;
 	bpf_or_die(BPF_PROG_TEST_RUN, &run);
 }
 

@@ -70,7 +70,8 @@ run() {
 	expect_no_pass "warm probe -F" perf probe -F vfs_read
 	expect_no_pass "warm probe" perf probe -n -a vfs_read
 	expect_at_most_one_pass "warm trace" stack_through_module
-	expect_at_most_one_pass "warm annotate" perf annotate -i perf.data --stdio -s fat_search_long
+	expect_at_most_one_pass "warm annotate" \
+		perf annotate -i perf.data --stdio -s fat_search_long
 	with_empty_cache expect_one_pass "cold kallsyms" perf kallsyms schedule
 	with_empty_cache expect_one_pass "cold probe" perf probe -n -a vfs_read
 

@@ -17,7 +17,7 @@ run() {
 	expect "the copy of kallsyms is for its owner only" copy_is_private
 
 	forget_cache
-	with_upstream record upstream.data workload work files
+	with_upstream record upstream.data workload work syscalls
 	chmod 755 "$(cached_kallsyms)"
 	record perf.data workload work files
 	expect "an existing copy becomes private" copy_is_private
@@ -28,7 +28,7 @@ run() {
 	expect "hidden addresses are not cached" test -z "$(cached_kallsyms)"
 
 	forget_cache
-	with_upstream record upstream.data workload work files
+	with_upstream record upstream.data workload work syscalls
 	expect "upstream leaves a copy of zeros" grep -q '^0* T schedule$' "$(cached_kallsyms)"
 	expect_names "a copy of zeros, addresses hidden" unresolved=core,module good.data
 	restrict 0 2

@@ -33,7 +33,7 @@ run() {
 	note_truth old
 	record_during swap.data replace_module
 	note_truth new
-	expect "the new module has the old one's address" test "$(module_address minix)" = "$address"
+	expect "the address is reused" test "$(module_address minix)" = "$address"
 	read_recording replaced swap.data
 
 	unload_module minix

@@ -6,7 +6,8 @@ from_each_module() {
 	local time module
 
 	while read -r module time; do
-		expect_names "the first sample is in $module, $1" right=module perf.data --time "$time,"
+		expect_names "the first sample is in $module, $1" right=module \
+			perf.data --time "$time,"
 	done <starts
 }
 

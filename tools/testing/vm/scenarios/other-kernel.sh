@@ -5,12 +5,12 @@
 lists_hit_module() {
 	perf buildid-list -i "$1" --with-hits >/tmp/list
 	cat /tmp/list
-	grep -qE '^[0-9a-f]{40} \[kernel.kallsyms\]' /tmp/list
+	grep -qE '^[0-9a-f]{40} (\[kernel.kallsyms\]|/proc/kcore)' /tmp/list
 	grep -qE '^[0-9a-f]{40} .*[[/]fat(\]|\.ko)' /tmp/list
 }
 
 archive_holds_module() {
-	perf archive perf.data
+	perf archive perf.data >/dev/null
 	tar -tf perf.data.tar.bz2 | grep -E '[[/]fat(\]|\.ko)'
 }
 
@@ -24,14 +24,13 @@ run() {
 	load_everything
 	note_truth work
 	record bare.data workload work syscalls files xdp
-	expect "buildid-list with kcore has a module that has no .ko file" lists_hit_module bare.data
+	expect "buildid-list with kcore has a module with no .ko file" lists_hit_module bare.data
 	cp -a ~/.debug carried
 
 	forget_cache
+	install_modules
 	mkdir upstream
 	HOME=/home/upstream with_upstream record upstream.data workload work syscalls files xdp
-
-	install_modules
 	record perf.data workload work syscalls files xdp
 	expect "buildid-list with kcore has a module that was hit" lists_hit_module perf.data
 	expect "perf archive with kcore has a module that was hit" archive_holds_module

@@ -15,7 +15,8 @@ warm_readers() {
 
 cold_script() {
 	forget_cache
-	expect_one_pass "cold script, $1," expect_names "cold script, $1" right=core,module perf.data
+	expect_one_pass "cold script, $1," \
+		expect_names "cold script, $1" right=core,module perf.data
 	expect_no_pass "the next report, $1," report
 }
 
@@ -29,6 +30,11 @@ run() {
 	cold_script "with kcore"
 	without_kcore cold_script "without kcore"
 
+	restrict 0 -1
+	as_user expect_one_pass "a user's cold record" record user.data workload work files
+	as_user expect_no_pass "a user's warm script" \
+		expect_names "a user's warm script" right=core,module user.data
+
 	attach_fentry
 	bpf-load xdp
 	note_truth bpf
@@ -36,12 +42,8 @@ run() {
 	expect_one_pass "cold record with trampolines" record cold.data workload bpf syscalls
 	expect_at_most_one_pass "warm record with trampolines" \
 		record bpf.data workload bpf syscalls files xdp
-	expect_no_pass "warm record --no-bpf-event" record warm.data --no-bpf-event workload bpf files
+	expect_no_pass "warm record --no-bpf-event" \
+		record warm.data --no-bpf-event workload bpf files
 	expect_no_pass "warm script with trampolines" \
 		expect_names "warm script with trampolines" "right=$EVERYWHERE" bpf.data
-
-	restrict 0 -1
-	as_user expect_one_pass "a user's cold record" record user.data workload bpf files
-	as_user expect_no_pass "a user's warm script" \
-		expect_names "a user's warm script" right=core,module user.data
 }

@@ -32,15 +32,11 @@ record_anew() {
 run() {
 	local paranoid
 
-	load_everything
+	mount_module vfat
 	note_truth work
 	restrict 0 -1
 	record root.data workload work files
 	as_user record user.data workload work files
-
-	# A user cannot list BPF programs, but sees them in kallsyms.
-	as_user record bpf.data workload work syscalls
-	as_user expect_names_like_upstream "user: BPF" "right=core either=bpf,trampoline" bpf.data
 
 	for paranoid in -1 2; do
 		try root 0 $paranoid shown
@@ -51,4 +47,11 @@ run() {
 	done
 	as_user try user 0 -1 shown
 	as_user try user 0 2 hidden
+
+	restrict 0 -1
+	attach_fentry
+	note_truth bpf
+	# A user cannot list BPF programs.
+	as_user record bpf.data workload bpf syscalls
+	as_user expect_names_like_upstream "user: BPF" "right=core either=bpf,trampoline" bpf.data
 }

@@ -20,7 +20,8 @@ top_during() {
 	: >/tmp/top
 	coproc perf top "${SAMPLING[@]}" --stdio -v -d 1 -E 1000 -s sym --comms work >/tmp/top
 	top=$!
-	await_tables && "$@" && await_tables && echo q >&"${COPROC[1]}" && wait "$top" && cat /tmp/top
+	await_tables && "$@" && await_tables &&
+		echo q >&"${COPROC[1]}" && wait "$top" && cat /tmp/top
 }
 
 unload_and_work() {
@@ -36,5 +37,6 @@ run() {
 	expect_at_most_one_pass "cold top" \
 		submit "with kcore" "$expected" top_during workload work syscalls files xdp
 	submit "with kcore, after a BPF unload" "$expected" top_during unload_and_work
-	without_kcore submit "without kcore, after a BPF unload" "$expected" top_during unload_and_work
+	without_kcore submit "without kcore, after a BPF unload" "$expected" \
+		top_during unload_and_work
 }
