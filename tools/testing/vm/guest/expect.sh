@@ -17,6 +17,7 @@ note_truth() {
 	mkdir -p /results/truth
 	dd if=/proc/kallsyms of="/results/truth/$1" ibs=4K obs=1M conv=excl status=none
 	kallsyms_size=$(stat -c %s "/results/truth/$1")
+	cat /proc/modules >"/results/truth/$1.modules"
 }
 
 # submit TITLE EXPECTATIONS COMMAND...: hands the command's output to the judge,
@@ -25,6 +26,8 @@ submit() {
 	local title=$1 expectations=$2 status=0
 
 	shift 2
+	# Only x86 has an XDP dispatcher.
+	[ "$HOSTTYPE" = x86_64 ] || expectations=${expectations//,dispatcher/}
 	claim=$(mktemp -d /results/claim.XXXXXX)
 	"$@" >/tmp/stdout 2>/tmp/stderr || status=$?
 	cp /tmp/stdout /tmp/stderr "$claim"

@@ -2,12 +2,17 @@
 # shellcheck shell=bash
 # Record, script and report in one boot, with samples in every area of the kernel.
 
+# Sums lines of "NAME COUNT". perf report gives an address for an unknown name.
+totals() {
+	awk '{ sub(/^0x.*/, "[unknown]", $1); n[$1] += $2 } END { for (s in n) print s, n[s] }' | sort
+}
+
 # The samples of each symbol in perf report are those that perf script gives it.
 report_agrees_with_script() {
+	perf script -i "$1" -G -F ip,sym | awk '{ print $2, 1 }' | totals >/tmp/script
+	test -s /tmp/script
 	diff <(perf report -i "$1" --stdio -q -g none --no-children -F sample,sym |
-		awk 'NF { n[$3] += $1 } END { for (name in n) print name, n[name] }' | sort) \
-		<(perf script -i "$1" -G -F ip,sym |
-		awk '{ n[$2]++ } END { for (name in n) print name, n[name]; exit !NR }' | sort)
+		awk 'NF { print $3, $1 }' | totals) /tmp/script
 }
 
 read_recordings() {
