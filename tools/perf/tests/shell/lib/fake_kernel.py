@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Write the files of a made-up kernel to stdout. All numbers are hex.
+
+fake_kernel.py record: a perf.data, from lines on stdin:
+    kernel START LENGTH [BUILD_ID]
+    module NAME START LENGTH [BUILD_ID]
+    load ADDRESS LENGTH NAME      PERF_RECORD_KSYMBOL
+    unload ADDRESS LENGTH NAME    the same, unregistering
+    sample IP [CALLER]...
+  Events before the first sample have no time, as synthesized ones.
+
+fake_kernel.py kcore START LENGTH [START LENGTH]...: an x86-64 kcore. Each
+  segment starts with 16 nops and a ret, and is padded with int3.
+"""
+import struct
+import sys
+
+MISC_KERNEL = 1
+MISC_MMAP_BUILD_ID = 1 << 14
+HEADER_NRCPUS = 7
+KSYMBOL_BPF, KSYMBOL_OOL = 1, 2
+CONTEXT_KERNEL = 2**64 - 128
+RECORD_SAMPLE, RECORD_MMAP2, RECORD_KSYMBOL = 9, 10, 17
+
+
+def string(text):
+    raw = text.encode()
+    return raw + bytes(8 - len(raw) % 8)
+
+
+def event(kind, misc, body):
+    return struct.pack("IHH", kind, misc, 8 + len(body)) + body
+
+
+def mmap2(name, start, length, pgoff, build_id, ident):
+    raw = bytes.fromhex(build_id)
+    body = struct.pack("iiQQQB3x20sII", -1, 0, start, length, pgoff, len(raw), raw, 0, 0)
+    misc = MISC_KERNEL | (MISC_MMAP_BUILD_ID if raw else 0)
+    return event(RECORD_MMAP2, misc, body + string(name) + ident)
+
+
+def events(lines):
+    time = 0
+    for what, *args in filter(None, map(str.split, lines)):
+        if time or what == "sample":
+            time += 1000
+        ident = struct.pack("iiQ", 1, 1, time)
+        if what == "kernel":
+            start, length = int(args[0], 16), int(args[1], 16)
+            yield mmap2("[kernel.kallsyms]_text", start, length, start, "".join(args[2:]), ident)
+        elif what == "module":
+            yield mmap2(args[0], int(args[1], 16), int(args[2], 16), 0, "".join(args[3:]), ident)
+        elif what == "sample":
+            ips = [int(arg, 16) for arg in args]
+            chain = struct.pack(f"{len(ips) + 2}Q", len(ips) + 1, CONTEXT_KERNEL, *ips)
+            yield event(RECORD_SAMPLE, MISC_KERNEL, struct.pack("Q", ips[0]) + ident + chain)
+        else:
+            flags = ["load", "unload"].index(what)
+            kind = KSYMBOL_BPF if args[2].startswith("bpf_") else KSYMBOL_OOL
+            body = struct.pack("QIHH", int(args[0], 16), int(args[1], 16), kind, flags)
+            yield event(RECORD_KSYMBOL, 0, body + string(args[2]) + ident)
+
+
+def record(lines):
+    data = b"".join(events(lines))
+    # cpu-clock, with IP, TID, TIME and CALLCHAIN, and sample_id_all
+    attr = struct.pack("IIQQQQQ", 1, 64, 0, 1, 0x27, 0, 1 << 18).ljust(80, b"\0")
+    magic = int.from_bytes(b"PERFILE2", "little")
+    header = struct.pack("7Q16xQ24x", magic, 104, len(attr), 104, len(attr), 184, len(data),
+                         1 << HEADER_NRCPUS)
+    nrcpus = struct.pack("QQII", 184 + len(data) + 16, 8, 1, 1)
+    return header + attr + data + nrcpus
+
+
+def kcore(numbers):
+    segments = list(zip(numbers[::2], numbers[1::2]))
+    head = struct.pack("<16sHHIQQQIHHH6x", b"\x7fELF\2\1\1", 4, 62, 1, 0, 64, 0, 0, 64, 56,
+                       len(segments))
+    code = b""
+    for start, length in segments:
+        head += struct.pack("<II6Q", 1, 7, 4096 + len(code), start, 0, length, length, 4096)
+        code += (b"\x90" * 16 + b"\xc3").ljust(length, b"\xcc")
+    return head.ljust(4096, b"\0") + code
+
+
+if sys.argv[1] == "record":
+    sys.stdout.buffer.write(record(sys.stdin))
+else:
+    sys.stdout.buffer.write(kcore([int(arg, 16) for arg in sys.argv[2:]]))
