@@ -2,10 +2,13 @@
 # The front door: each target calls a script. "make help" lists them.
 
 # Variables of the command line, other than these, go to perf's own make.
-OURS := LINUX KERNEL_ORG FORCE KERNEL SCENARIO ONLY
+OURS := LINUX KERNEL_ORG FORCE KERNEL SCENARIO ONLY ALL PERF PERF_UPSTREAM
 quote = '$(subst ','\'',$1)'
 PERF_VARS := $(foreach v,$(sort $(filter-out $(OURS),$(.VARIABLES))),$(if \
 	$(findstring command line,$(origin $v)),$(call quote,$v=$(value $v))))
+
+HOST_TESTS := scripts/lint tools/testing/series-tests tools/testing/same-output \
+	tools/testing/build-system
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
@@ -25,11 +28,57 @@ base:
 tree: base ## make build/linux, the patched git tree
 	scripts/apply
 
+run: all ## record a short workload and print the report
+	scripts/run
+
+install: tree ## install under prefix (/usr/local) and DESTDIR
+	scripts/install $(PERF_VARS)
+
+uninstall: ## undo that
+	scripts/uninstall $(PERF_VARS)
+
+deb: tree ## build a Debian package in build/
+	scripts/package $(PERF_VARS)
+
+test: all upstream ## lint, and all tests that run on this machine
+	scripts/deps test
+	scripts/tally $(HOST_TESTS)
+
+vmtest: all upstream ## tests in QEMU guests; KERNEL= and SCENARIO= pick some
+	scripts/tally tools/testing/vm/run
+
+ci: all upstream ## make test, and the guests on one kernel
+	scripts/deps test
+	scripts/tally $(HOST_TESTS) 'KERNEL=6.12 tools/testing/vm/run'
+
+perftest: all upstream ## upstream's perf test, patched beside unpatched; ALL=1 for all
+	scripts/tally tools/testing/perf-test/run
+
+sanitize: tree ## the series' tests under ASan, UBSan, reference counting and TSan
+	scripts/deps test
+	scripts/tally tools/testing/sanitize
+
+configs: tree ## build without libelf, without libbpf and with clang
+	scripts/tally tools/testing/configs
+
+fuzz: tree ## run the parser under libFuzzer for a minute
+	scripts/deps fuzz
+	scripts/tally tools/testing/fuzz/run
+
+each-patch: tree ## build the series after each patch
+	scripts/tally tools/testing/each-patch
+
+bench: all upstream ## time both binaries; ONLY= picks rows
+	scripts/bench
+
+series: tree ## write the patches for mailing to build/series
+	scripts/export
+
 refresh: ## write the commits of build/linux back to patches/ and tools/
 	scripts/refresh
 
 clean: ## remove what was compiled; keep the source and build/linux
-	rm -rf build/obj build/perf build/perf-*
+	rm -rf build/obj build/perf build/perf-* build/series
 
 help: ## list the targets
 	sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16

@@ -80,3 +80,26 @@ mark_in_step() {
 	inputs_digest >"$TREE/.git/series-inputs"
 	git -C "$TREE" update-ref refs/series/saved HEAD
 }
+
+# Sets $prefix and $DESTDIR from make's arguments, and $manifest, the list of an
+# installation's files.
+install_variables() {
+	local argument
+
+	prefix=/usr/local DESTDIR=${DESTDIR:-}
+	for argument; do
+		case $argument in
+		prefix=*) prefix=${argument#*=} ;;
+		DESTDIR=*) DESTDIR=${argument#*=} ;;
+		esac
+	done
+	[[ $prefix == /* ]] || die "prefix=$prefix is not an absolute path"
+	prefix=${prefix%/}
+	[ -z "$DESTDIR" ] || DESTDIR=$(realpath -m "$DESTDIR")
+	manifest=$prefix/share/perf-kallsyms/manifest
+}
+
+# Succeeds if /proc/kallsyms shows this user its addresses.
+sees_addresses() {
+	! [[ $(head -n 64 /proc/kallsyms | cut -d ' ' -f 1 | sort -u) =~ ^0*$ ]]
+}

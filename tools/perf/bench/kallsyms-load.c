@@ -79,9 +79,11 @@ static int time_steps(struct machine *machine, const struct kallsyms_table *core
 		return -1;
 	lap(&stats[LOAD], &start);
 
-	for (u64 i = 0; i < NR_LOOKUPS; i++)
-		machine__find_kernel_symbol(machine, kallsyms_table__addr(core, i * nr / NR_LOOKUPS),
-					    NULL);
+	for (u64 i = 0; i < NR_LOOKUPS; i++) {
+		u64 addr = kallsyms_table__addr(core, i * nr / NR_LOOKUPS);
+
+		machine__find_kernel_symbol(machine, addr, NULL);
+	}
 	lap(&stats[BY_ADDRESS], &start);
 
 	for (u64 i = 0; i < NR_LOOKUPS; i++)

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <elf.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <linux/kernel.h>
-#include <api/fs/fs.h>
 
 #include "build-id.h"
 #include "config.h"
@@ -15,6 +15,7 @@
 #include "machine.h"
 #include "symbol.h"
 #include "tests.h"
+#include "util.h"
 
 #define TEXT_1		0xffffffff81000000
 #define TEXT_2		0xffffffff9a200000
@@ -47,8 +48,10 @@ static int boot(struct fake_root *root, u64 text, u64 module, int build)
 				 "%" PRIx64 " T _text\n"
 				 "%" PRIx64 " t core\n"
 				 "%" PRIx64 " T _etext\n"
+				 "%" PRIx64 " t a_name_of_more_than_three_words\n"
 				 "%" PRIx64 " t build_%d\t[m]\n",
-				 text - 0x10, text, text + 0x100, text + 0x200, module + 0x10, build);
+				 text - 0x10, text, text + 0x100, text + 0x200, text + 0x300,
+				 module + 0x10, build);
 }
 
 static bool has_name(struct machine *machine, u64 addr, const char *name)
@@ -66,7 +69,8 @@ static int passes(struct fake_root *root, u64 text, u64 module, const char *modu
 
 	if (!machine__init(&machine, root->dir, HOST_KERNEL_ID) &&
 	    !machine__create_kernel_maps(&machine) &&
-	    has_name(&machine, text - 1, "before_text") && has_name(&machine, text + 0x1ff, "core") &&
+	    has_name(&machine, text - 1, "before_text") &&
+	    has_name(&machine, text + 0x1ff, "core") &&
 	    has_name(&machine, module + 0x10, module_symbol))
 		ret = kallsyms__is_scanned(root->kallsyms);
 
@@ -109,9 +113,17 @@ static int changes(struct fake_root *root)
 static char *read_table(struct fake_root *root, size_t *size)
 {
 	char path[PATH_MAX], *table = NULL;
+	FILE *file;
 
 	scnprintf(path, sizeof(path), "%s" TABLE, root->dir);
-	return filename__read_str(path, &table, size) ? NULL : table;
+	file = fopen(path, "r");
+	if (file) {
+		table = malloc(BUFSIZ);
+		if (table)
+			*size = fread(table, 1, BUFSIZ, file);
+		fclose(file);
+	}
+	return table;
 }
 
 static bool table_is(struct fake_root *root, const char *want, size_t want_size)
@@ -150,12 +162,38 @@ static int damage(struct fake_root *root)
 		good[i] ^= 1 << i % 8;
 
 		if (!flipped || !is_rebuilt(root, good, i) || !table_is(root, good, size)) {
-			pr_debug("Not rebuilt after damage at byte %zu\n", i);
+			pr_debug("Not rebuilt after a change at byte %zu\n", i);
 			ret = TEST_FAIL;
 		}
 	}
 	free(good);
 	return ret;
+}
+
+/* Tables outlive the perf that wrote them: if this changes, so must the version. */
+static int format(struct fake_root *root)
+{
+	u64 checksum = 0;
+	size_t size;
+	char *table;
+
+	if (host_is_bigendian())
+		return TEST_SKIP;
+
+	TEST_ASSERT_VAL("first boot", !first_boot(root));
+	table = read_table(root, &size);
+	if (table && size > 96 && !memcmp(table, "PERFKSYM\1\0\0", 12))
+		memcpy(&checksum, table + 88, sizeof(checksum));
+	free(table);
+
+	pr_debug("checksum %#" PRIx64 "\n", checksum);
+	TEST_ASSERT_VAL("version 1", checksum == 0xc478940bf5c4e6b8);
+	return TEST_OK;
+}
+
+static int test__format(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
+{
+	return fake_root__run(format);
 }
 
 static int test__changes(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
@@ -171,6 +209,7 @@ static int test__damage(struct test_suite *test __maybe_unused, int subtest __ma
 static struct test_case tests__kallsyms_cache[] = {
 	TEST_CASE("Reboots and other builds of a module", changes),
 	TEST_CASE("Damage to each byte", damage),
+	TEST_CASE_REASON("The format is that of its version", format, "big-endian"),
 	{ .name = NULL, }
 };
 

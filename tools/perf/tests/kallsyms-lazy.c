@@ -232,8 +232,9 @@ static int write_random_kernel(struct fake_root *root, unsigned int seed)
 
 		fprintf(modules, "m%d %d 0 - Live %#" PRIx64 "\n", m, size, addr);
 		for (int i = 0; i < 50; i++) {
-			fprintf(kallsyms, "%" PRIx64 " t f%ld\t[m%d]\n",
-				addr + (i == 25 ? 0 : random() % size / 16 * 16), random() % 1500, m);
+			u64 start = addr + (i == 25 ? 0 : random() % size / 16 * 16);
+
+			fprintf(kallsyms, "%" PRIx64 " t f%ld\t[m%d]\n", start, random() % 1500, m);
 		}
 		addr += size + SZ_4K * (random() % 3);
 	}
@@ -271,7 +272,8 @@ static int compare_in_threads(struct both *both)
 	/* As in perf top, the maps are loaded by one thread. */
 	maps__load_maps(machine__kernel_maps(&both->lazy));
 	perf_set_multithreaded();
-	while (nr < ARRAY_SIZE(threads) && !pthread_create(&threads[nr], NULL, compare_in_thread, both))
+	while (nr < ARRAY_SIZE(threads) &&
+	       !pthread_create(&threads[nr], NULL, compare_in_thread, both))
 		nr++;
 
 	if (nr < ARRAY_SIZE(threads) || compare_names(both))

@@ -48,7 +48,7 @@ static int lines(struct fake_root *root)
 		{ "c0008000 t a",			"c0008000 t a\n" },
 		{ "0XAbC\tW\ta \r\n",			"abc W a\n" },
 		{ "1 t a\r2 t b\r",			"1 t a\n2 t b\n" },
-		{ "\xef\xbb\xbf" "1 t a\n\n2 t b\n",	"1 t a\n2 t b\n" },
+		{ "\357\273\2771 t a\n\n2 t b\n",	"1 t a\n2 t b\n" },
 		{ "1 t a\t[m]\n2 t b   [m]\r\n",	"1 t a\t[m]\n2 t b\t[m]\n" },
 		{ "1 t a[0]\n2 t b[0] [m]\n",		"1 t a[0]\n2 t b[0]\t[m]\n" },
 		{ "1 t f(int) [clone .cold]\n",		"1 t f(int) [clone .cold]\n" },
@@ -113,7 +113,7 @@ static void random_line(FILE *clean, FILE *saved)
 	fprintf(saved, "%s%c", PICK(" ", "\t", "   "), type);
 	fprintf(saved, "%s%s", PICK(" ", "\t", "   "), name);
 	fprintf(saved, "%s%s", *owner ? PICK("\t", " ", " \t ") : "", owner);
-	fputs(PICK("\n", "\n", "\r\n", "  \n"), saved);
+	fputs(PICK("\n", "\n", "\r\n", " \t\n"), saved);
 }
 
 static int saved_equals_clean(struct fake_root *root)

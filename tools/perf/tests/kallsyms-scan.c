@@ -135,7 +135,7 @@ static int list_image(const struct perf_tool *tool __maybe_unused, union perf_ev
 	size_t len = strlen(images);
 
 	if (event->header.type == PERF_RECORD_KSYMBOL && is_bpf_image(event->ksymbol.name)) {
-		scnprintf(images + len, sizeof(images) - len, "%s %" PRI_lx64 " %x,",
+		scnprintf(images + len, sizeof(images) - len, "%s %" PRI_lx64 " %x\n",
 			  event->ksymbol.name, event->ksymbol.addr, event->ksymbol.len);
 	}
 	return 0;
@@ -155,10 +155,10 @@ static int check_images(struct machine *machine, const void *arg __maybe_unused)
 	perf_event__synthesize_bpf_events(&session, list_image, machine, &opts);
 	perf_env__exit(perf_session__env(&session));
 
-	pr_debug("%s\n", images);
-	TEST_ASSERT_VAL("images", !strcmp(images, "bpf_trampoline_7 ffffffffc0000040 c0,"
-						  "bpf__ops_init ffffffffc0000200 e00,"
-						  "bpf_dispatcher_xdp ffffffffc0001000 80,"));
+	pr_debug("%s", images);
+	TEST_ASSERT_VAL("images", !strcmp(images, "bpf_trampoline_7 ffffffffc0000040 c0\n"
+						  "bpf__ops_init ffffffffc0000200 e00\n"
+						  "bpf_dispatcher_xdp ffffffffc0001000 80\n"));
 	return TEST_OK;
 }
 

@@ -5,11 +5,12 @@
 #include <stdatomic.h>
 #include <unistd.h>
 #include <bpf/bpf.h>
+#include <linux/string.h>
 
 #include "target.h"
 
 static bool deferred;
-static atomic_bool xdp_seen;
+static atomic_bool xdp_seen, dispatcher_is_new;
 
 /* Returns BPF_PROG_TYPE_UNSPEC if it cannot be had, as when the program has gone. */
 static enum bpf_prog_type prog_type(u32 id)
@@ -48,7 +49,7 @@ static bool images_may_run(void)
 	}
 
 	/* Not being allowed to list the programs does not mean that there are none. */
-	return errno != ENOENT && errno != ENOSYS;
+	return errno != ENOENT;
 }
 
 bool bpf_images__defer(const struct target *target)
@@ -67,9 +68,25 @@ void bpf_images__prog_loaded(u32 id)
 		xdp_seen = true;
 }
 
+static bool is_dispatcher(const char *name)
+{
+	return strstarts(name, "bpf_dispatcher_");
+}
+
+void bpf_images__ksymbol(const char *name)
+{
+	if (is_dispatcher(name))
+		dispatcher_is_new = true;
+}
+
+bool bpf_images__is_old_dispatcher(const char *name)
+{
+	return is_dispatcher(name) && !dispatcher_is_new;
+}
+
 bool bpf_images__due(void)
 {
-	if (!deferred || !xdp_seen)
+	if (!deferred || !xdp_seen || dispatcher_is_new)
 		return false;
 
 	deferred = false;

@@ -27,6 +27,17 @@ bool bpf_images__defer(const struct target *target);
 /** bpf_images__prog_loaded() - For the side-band thread. An id of 0 stands for lost events. */
 void bpf_images__prog_loaded(u32 id);
 
+/** bpf_images__ksymbol() - For the side-band thread. */
+void bpf_images__ksymbol(const char *name);
+
+/**
+ * bpf_images__is_old_dispatcher() - Whether this is one that came with no event.
+ *
+ * One that is made meanwhile may have the address of code that was freed just
+ * before, so it must not be backdated.
+ */
+bool bpf_images__is_old_dispatcher(const char *name);
+
 /** bpf_images__due() - Returns true, once, when a dispatcher that was put off may run. */
 bool bpf_images__due(void);
 

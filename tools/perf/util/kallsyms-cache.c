@@ -180,7 +180,7 @@ static void entry__fill(struct entry *entry, const char *live)
 	core = kallsyms__core(live);
 	if (core) {
 		entry__save(entry, entry__path(entry, CORE_TABLE, path), core, &entry->bid);
-		kallsyms__for_each_module(live, entry__save_module, entry);
+		kallsyms__visit_modules(live, entry__save_module, entry);
 	}
 	kallsyms_table__put(core);
 
@@ -274,7 +274,7 @@ struct kallsyms_table *kallsyms_cache__module(struct machine *machine, const cha
 
 	text = kallsyms__module(path, name, bid);
 	if (text && cache_is_writable() && !access(entry.dir, W_OK))
-		kallsyms__for_each_module(path, entry__save_module, &entry);
+		kallsyms__visit_modules(path, entry__save_module, &entry);
 	return text;
 }
 

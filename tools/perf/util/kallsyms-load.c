@@ -189,7 +189,8 @@ static int loader__add_module(struct loader *loader, struct lazy_symbols *lazy,
 
 	module->added = true;
 	text = machine__find_module_kallsyms(loader->machine, module->name, &module->bid);
-	if (text && module__kallsyms_bias(loader->machine, text, module->start, module->end, &bias)) {
+	if (text &&
+	    module__kallsyms_bias(loader->machine, text, module->start, module->end, &bias)) {
 		range = table__range(text, bias);
 		range.end = min(range.end, module->end);
 		ret = kallsyms_table__nr(text);
@@ -198,6 +199,23 @@ static int loader__add_module(struct loader *loader, struct lazy_symbols *lazy,
 	ret = loader__add(loader, lazy, range) ?: ret;
 	kallsyms_table__put(text);
 	return ret;
+}
+
+struct ksymbol_walk {
+	struct loader *loader;
+	struct lazy_symbols *lazy;
+};
+
+/* The recording knows where a BPF program ends. Its symbol in kallsyms would run on. */
+static int ksymbol_walk__exclude(struct map *map, void *data)
+{
+	struct lazy_range range = { .start = map__start(map), .end = map__end(map), };
+	struct ksymbol_walk *walk = data;
+
+	if (RC_CHK_EQUAL(map__dso(map), walk->loader->dso))
+		return 0;
+
+	return loader__add(walk->loader, walk->lazy, range);
 }
 
 /* Adds the symbols that cannot be moved: the data of modules, and all that is in none. */
@@ -224,6 +242,11 @@ static void loader__add_tail(struct loader *loader, struct lazy_symbols *lazy)
 			return;
 
 		owner = module->name;
+	} else {
+		struct ksymbol_walk walk = { .loader = loader, .lazy = lazy, };
+
+		if (machine__for_each_kernel_map(loader->machine, ksymbol_walk__exclude, &walk))
+			return;
 	}
 
 	tail = kallsyms__tail(filename);

@@ -403,10 +403,10 @@ struct kallsyms_table *kallsyms__module(const char *filename, const char *name,
 	return table;
 }
 
-void kallsyms__for_each_module(const char *filename,
-			       void (*visit)(const char *name, const struct build_id *bid,
-					     const struct kallsyms_table *table, void *arg),
-			       void *arg)
+void kallsyms__visit_modules(const char *filename,
+			     void (*visit)(const char *name, const struct build_id *bid,
+					   const struct kallsyms_table *table, void *arg),
+			     void *arg)
 {
 	struct scanned_module *module;
 	struct kallsyms_scan *scan;

@@ -54,10 +54,10 @@ struct kallsyms_table *kallsyms__tail(const char *filename);
 struct kallsyms_table *kallsyms__module(const char *filename, const char *name,
 					const struct build_id *bid);
 
-/** kallsyms__for_each_module() - Visit the modules whose build id is certain. */
-void kallsyms__for_each_module(const char *filename,
-			       void (*visit)(const char *name, const struct build_id *bid,
-					     const struct kallsyms_table *table, void *arg),
-			       void *arg);
+/** kallsyms__visit_modules() - Visit the modules whose build id is certain. */
+void kallsyms__visit_modules(const char *filename,
+			     void (*visit)(const char *name, const struct build_id *bid,
+					   const struct kallsyms_table *table, void *arg),
+			     void *arg);
 
 #endif /* __PERF_KALLSYMS_SCAN_H */

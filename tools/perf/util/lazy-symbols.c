@@ -92,8 +92,10 @@ static int windows__insert(struct lazy_symbols *lazy, size_t pos, const struct l
 	struct window window = { .range = *range, .from_source = lazy->extending, };
 
 	if (range->table) {
-		window.first = kallsyms_table__count_below(range->table, range->start - range->bias);
-		window.last = kallsyms_table__count_below(range->table, range->end - range->bias);
+		const struct kallsyms_table *table = range->table;
+
+		window.first = kallsyms_table__count_below(table, range->start - range->bias);
+		window.last = kallsyms_table__count_below(table, range->end - range->bias);
 		if (window.first >= window.last)
 			return 0;
 

@@ -24,7 +24,6 @@
 #include "machine.h"
 #include "map.h"
 #include "maps.h"
-#include "sample.h"
 #include "symbol.h"
 #include "time-utils.h"
 #include "tool.h"
@@ -148,20 +147,11 @@ static u64 event_time(const struct perf_event_attr *like, u64 then)
 	return time;
 }
 
-/* The event ends with room for the id sample. */
 static int module_sync__emit(struct module_sync *sync, union perf_event *event)
 {
-	struct evlist *evlist = sync->watch->evlist;
-	struct perf_sample sample = { .pid = -1, .tid = -1, .time = sync->time, };
-	u16 id_hdr_size = evlist__id_hdr_size(evlist);
-
-	if (id_hdr_size) {
-		perf_event__synthesize_id_sample((void *)event + event->header.size - id_hdr_size,
-						 evlist__first(evlist)->core.attr.sample_type,
-						 &sample);
-	}
 	sync->watch->changed = true;
-	return sync->process(sync->user_tool, event, &sample, sync->watch->machine);
+	return perf_tool__process_timed_event(sync->user_tool, event, sync->watch->machine,
+					      sync->process, sync->watch->evlist, sync->time);
 }
 
 static int module_sync__unloaded(struct module_sync *sync, const struct watched_module *module)

@@ -72,15 +72,15 @@ void addr_location__warn_unresolved(const struct addr_location *al, u64 ip)
 
 	machine->address_warned = true;
 	if (!kernel_map) {
-		ui__warning("Kernel address maps (/proc/{kallsyms,modules}) were restricted when this\n"
-			    "was recorded, so kernel addresses stay unresolved. Record again as root,\n"
-			    "with /proc/sys/kernel/kptr_restrict at 0 or 1.\n");
+		ui__warning("Kernel address maps (/proc/{kallsyms,modules}) were restricted\n"
+			    "when this was recorded, so kernel addresses stay unresolved. Record\n"
+			    "as root, with /proc/sys/kernel/kptr_restrict at 0 or 1.\n");
 	} else if (!dso__has_symbols(map__dso(kernel_map)) && dso__loaded(map__dso(kernel_map))) {
-		ui__warning("No kernel symbols could be loaded, so kernel addresses stay unresolved.\n"
-			    "Pass the recorded kernel's symbols with --vmlinux or --kallsyms.\n");
+		ui__warning("No kernel symbols could be loaded, so kernel addresses stay\n"
+			    "unresolved. Pass the recorded kernel's with --vmlinux or --kallsyms.\n");
 	} else {
-		ui__warning("Kernel addresses such as %#" PRIx64 " are in no known function and stay\n"
-			    "unresolved. They are in code that the kernel generated or loaded without\n"
-			    "telling perf. For BPF programs, record as root with -a.\n", ip);
+		ui__warning("Kernel addresses like %#" PRIx64 " are in no known function\n"
+			    "and stay unresolved. They are in code that the kernel generated or\n"
+			    "loaded without telling perf. For BPF, record as root with -a.\n", ip);
 	}
 }

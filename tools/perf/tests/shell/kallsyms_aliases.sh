@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: perf kallsyms finds every alias
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: perf kallsyms finds every alias
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: annotate leaves out the padding after a function
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: annotate leaves out the padding after a function
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: perf bench internals kallsyms-parse
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: perf bench internals kallsyms-parse
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: buildid-list has the modules that were hit, with kcore too
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: buildid-list has the modules that were hit, with kcore too
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: the cached table of the running kernel
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: the cached table of the running kernel
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"
@@ -47,6 +47,12 @@ done
 wait
 expect "Concurrent runs" "$want same" "$(sort -u out.*) $(cmp -s good "$table" && echo same)"
 expect "No file left over" "" "$(find "$entry" -name '.*')"
+
+if command -v bzip2 > /dev/null; then
+	perf archive > /dev/null 2>&1
+	expect "An archive has the text only" kallsyms \
+		"$(tar -tf perf.data.tar.bz2 | sed -n "s|.*$live_id/||p" | grep -v ^module-tables/)"
+fi
 
 perf buildid-cache --purge-all
 expect "Purged with its entry" "" "$(find .debug -type f)"

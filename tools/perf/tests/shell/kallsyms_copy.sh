@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: only a usable copy of the right kernel is cached
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: only a usable copy of the right kernel is cached
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

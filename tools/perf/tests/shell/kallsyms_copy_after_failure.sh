@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: cached even if another file cannot be
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: cached even if another file cannot be
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: a good recording, reported while addresses are hidden
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: a good recording, reported while addresses are hidden
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: inject loads the kernel maps for --itrace only
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: inject loads the kernel maps for --itrace only
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

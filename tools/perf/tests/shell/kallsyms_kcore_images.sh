@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: recorded trampolines keep their names with kcore
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: recorded trampolines keep their names with kcore
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"
@@ -13,6 +13,11 @@ fake_record "$FAKE_KERNEL" \
 	"load ffffffffc0002000 100 ftrace_trampoline" \
 	"sample ffffffff81000110" "sample ffffffffc0000048" "sample ffffffffc0002008"
 expect "Gone since the record" "alpha+0x10 bpf_trampoline_1+0x8 ftrace_trampoline+0x8" \
+	"$(names --kallsyms ./kallsyms)"
+
+fake_record "$FAKE_KERNEL" "load ffffffffc0000000 40 bpf_prog_0_since" \
+	"sample ffffffff81000110" "sample ffffffffc0000008" "sample ffffffffc0000048"
+expect "Past the end of a program" "alpha+0x10 bpf_prog_0_since+0x8 [unknown]" \
 	"$(names --kallsyms ./kallsyms)"
 
 finish

@@ -1,15 +1,18 @@
 #!/bin/bash
-# kallsyms: BPF programs and trampolines keep to their own addresses
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: BPF programs and trampolines keep to their own addresses
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"
 
 echo "$FAKE_KALLSYMS" > kallsyms
 
-first="load ffffffffc0000040 1000 bpf_trampoline_1"
 prog="load ffffffffc0000100 50 bpf_prog_0_a"
-second="load ffffffffc0000180 1000 bpf_trampoline_2"
+declare -A load=(
+	[first]="load ffffffffc0000040 1000 bpf_trampoline_1"
+	[prog]=$prog
+	[second]="load ffffffffc0000180 1000 bpf_trampoline_2"
+)
 samples=("sample ffffffffc0000048" "sample ffffffffc0000108" "sample ffffffffc0000188")
 want="bpf_trampoline_1+0x8 bpf_prog_0_a+0x8 bpf_trampoline_2+0x8"
 
@@ -19,7 +22,8 @@ all_orders() {
 	for order in first,prog,second first,second,prog prog,first,second \
 		prog,second,first second,first,prog second,prog,first; do
 		IFS=, read -r a b c <<< "$order"
-		fake_record "$FAKE_KERNEL" "sample ffffffff81000110" "${!a}" "${!b}" "${!c}" \
+		fake_record "$FAKE_KERNEL" "sample ffffffff81000110" \
+			"${load[$a]}" "${load[$b]}" "${load[$c]}" \
 			"${samples[@]}" "un$prog" "sample ffffffffc0000108" "${samples[2]}"
 		expect "$order, $1" "alpha+0x10 $want [unknown] bpf_trampoline_2+0x8" \
 			"$(names --kallsyms ./kallsyms)"

@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: a module that was loaded during the record
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: a module that was loaded during the record
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: a file that does not fit the recording
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: a file that does not fit the recording
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: a module that is at another address now
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: a module that is at another address now
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: names do not depend on the order of samples
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: names do not depend on the order of samples
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

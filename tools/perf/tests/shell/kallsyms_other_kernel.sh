@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: a recording from another kernel
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: a recording from another kernel
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

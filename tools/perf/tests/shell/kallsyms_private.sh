@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: cached copies are for their owner only
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: cached copies are for their owner only
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

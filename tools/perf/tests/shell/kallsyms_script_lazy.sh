@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: perf script loads no kernel symbol unless it shows one
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: perf script loads no kernel symbol unless it shows one
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"
@@ -14,6 +14,7 @@ loads() {
 
 expect "No symbols shown" 0 "$(loads -F tid,time)"
 expect "Symbols shown" 1 "$(loads -F ip,sym)"
-expect "A filter by symbol" 1 "$(perf script -i perf.data --kallsyms kallsyms -F tid -S alpha | wc -l)"
+expect "A filter by symbol" 1 \
+	"$(perf script -i perf.data --kallsyms kallsyms -F tid -S alpha | wc -l)"
 
 finish

@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: unloading a BPF program removes nothing else
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: unloading a BPF program removes nothing else
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

@@ -1,6 +1,6 @@
 #!/bin/bash
-# kallsyms: an unresolved kernel address gets one warning
 # SPDX-License-Identifier: GPL-2.0
+# kallsyms: an unresolved kernel address gets one warning
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

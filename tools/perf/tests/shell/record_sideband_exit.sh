@@ -1,6 +1,6 @@
 #!/bin/bash
-# perf record: the side-band thread is woken to stop
 # SPDX-License-Identifier: GPL-2.0
+# perf record: the side-band thread is woken to stop
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

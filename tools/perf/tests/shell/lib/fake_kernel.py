@@ -9,7 +9,7 @@ fake_kernel.py record: a perf.data, from lines on stdin:
     sample IP [CALLER]...
   Events before the first sample have no time, as synthesized ones.
 
-fake_kernel.py kcore START LENGTH [START LENGTH]...: an x86-64 kcore. Each
+fake_kernel.py core START LENGTH [START LENGTH]...: an x86-64 kcore. Each
   segment starts with 16 nops and a ret, and is padded with int3.
 """
 import struct

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck disable=SC2034
+# shellcheck disable=SC2034,SC2120
 #
 # For the tests of kernel symbol names. They run in an empty directory that is
 # also $HOME, so with a build-id cache of their own.
@@ -61,7 +61,7 @@ fake_record() {
 # fake_kcore START LENGTH...: writes the kcore that goes with ./kallsyms and ./modules.
 fake_kcore() {
 	touch modules
-	$PYTHON "$libdir/fake_kernel.py" kcore "$@" > kcore
+	$PYTHON "$libdir/fake_kernel.py" core "$@" > kcore
 }
 
 # names [OPTION]...: prints the names of the samples in perf.data on one line.
