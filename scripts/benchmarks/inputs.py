@@ -1,0 +1,81 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The files that rows read. Upstream's perf records each once, for both binaries."""
+
+import shlex
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+
+import synthetic
+from sandbox import Sandbox
+
+RECORD = "perf record --no-bpf-event"
+KERNEL = f"{RECORD} -e cpu-clock:k"
+STACKS = f"{KERNEL} -g --kernel-callchains"
+
+
+def busy(seconds: float) -> str:
+    """A workload that spends its time in many kernel functions."""
+    loop = "while :; do find /sys/devices /proc/sys -ls; done >/dev/null 2>&1"
+    return f"sh -c \"timeout {seconds} sh -c '{loop}'; true\""
+
+
+RECORDED = {
+    "small.data": f"{STACKS} -o small.data {busy(0.2)}",
+    "large.data": f"{STACKS} -F 20000 -o large.data {busy(2)}",
+    # A sample takes 32 bytes, and record stops at the size limit.
+    "million.data": f"{KERNEL} -c 12000 --max-size 31M -o million.data "
+    "timeout 100 dd if=/dev/zero of=/dev/null bs=1",
+    "pipe.data": f"sh -c {shlex.quote(f'{KERNEL} -c 250000 -o - {busy(0.2)} >pipe.data')}",
+    "user.data": f"{RECORD} -e cpu-clock:u -o user.data {busy(0.2)}",
+    "syscalls.data": "perf trace record --no-bpf-event -o syscalls.data true",
+    "lock.data": f"perf lock record --no-bpf-event -a -o lock.data {busy(0.2)}",
+    "kmem.data": "perf kmem record --no-bpf-event -o kmem.data true",
+    "kwork.data": "perf kwork record --no-bpf-event -o kwork.data sleep 0.1",
+    "sched.data": "perf sched record --no-bpf-event -o sched.data sleep 0.1",
+}
+
+
+@cache
+def kallsyms() -> str:
+    """The running kernel's symbols."""
+    return Path("/proc/kallsyms").read_text(encoding="utf-8")
+
+
+class Inputs:
+    """Makes each file when a row first names it."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        self.sandbox = sandbox
+        sandbox.reset([])
+        self.derived: dict[str, Callable[[], bytes]] = {
+            "1x.syms": lambda: _text(synthetic.multiplied(kallsyms(), 1)),
+            "10x.syms": lambda: _text(synthetic.multiplied(kallsyms(), 10)),
+            "300-modules.syms": lambda: _text(synthetic.with_modules(kallsyms(), 300)),
+            "3000-modules.syms": lambda: _text(synthetic.with_modules(kallsyms(), 3000)),
+            "300-modules.data": lambda: self._profile(synthetic.module_profile, 300),
+            "3000-modules.data": lambda: self._profile(synthetic.module_profile, 3000),
+            "5000-bpf.data": lambda: self._profile(synthetic.bpf_profile, 5000),
+            "50000-bpf.data": lambda: self._profile(synthetic.bpf_profile, 50000),
+        }
+
+    def named_in(self, argv: list[str]) -> list[Path]:
+        """The input files among a command's words."""
+        return [self._file(word) for word in argv if word in RECORDED or word in self.derived]
+
+    def _file(self, name: str) -> Path:
+        path = self.sandbox.cwd / name
+        if not path.exists():
+            if name in RECORDED:
+                # The status says nothing: at a size limit it is that of the killed workload.
+                self.sandbox.run(["sh", "-c", f"{RECORDED[name]}; test -s {name}"])
+            else:
+                path.write_bytes(self.derived[name]())
+        return path
+
+    def _profile(self, grow: Callable[[bytes, int, int], bytes], count: int) -> bytes:
+        return grow(self._file("pipe.data").read_bytes(), synthetic.free_address(kallsyms()), count)
+
+
+def _text(lines: Iterable[str]) -> bytes:
+    return "".join(lines).encode()
