@@ -5,6 +5,7 @@
 
 which_perf=patched
 launcher=()
+target=(-a)
 
 # Kernel samples of busy tasks, and no user space for perf to look up.
 SAMPLING=(-e cpu-clock:kI -F 2000)
@@ -49,12 +50,13 @@ record() {
 	perf record "${SAMPLING[@]}" -o "$@"
 }
 
-# record_during FILE COMMAND...: records all CPUs while a function of the scenario runs.
+# record_during FILE COMMAND...: records $target while a function of the scenario runs.
 record_during() {
 	local file=$1 recorder
 
 	shift
-	coproc perf record "${SAMPLING[@]}" -a -o "$file" -- sh -c 'echo started; read -r stop'
+	coproc perf record "${SAMPLING[@]}" "${target[@]}" -o "$file" -- \
+		sh -c 'echo started; read -r stop'
 	recorder=$!
 	read -r <&"${COPROC[0]}"
 	"$@"

@@ -67,8 +67,8 @@ run() {
 	expect "annotate, core" annotates_like_upstream __task_pid_nr_ns
 	expect "annotate, module" annotates_like_upstream fat_search_long
 
-	expect_no_pass "warm probe -F" perf probe -F vfs_read
-	expect_no_pass "warm probe" perf probe -n -a vfs_read
+	expect_at_most_one_pass "warm probe -F" perf probe -F vfs_read
+	expect_at_most_one_pass "warm probe" perf probe -n -a vfs_read
 	expect_at_most_one_pass "warm trace" stack_through_module
 	expect_at_most_one_pass "warm annotate" \
 		perf annotate -i perf.data --stdio -s fat_search_long

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# perf's own kallsyms suites, on a kernel with modules, BPF images and kcore.
+# perf's own kallsyms suites in C, on a kernel with modules, BPF images and kcore.
 
 suites_pass() {
 	perf test -v kallsyms 2>&1 | tee /tmp/suites
@@ -10,5 +10,7 @@ suites_pass() {
 
 run() {
 	load_everything
+	# Hide the shell tests: they bring their own kernels, and take minutes when emulated.
+	mount -t tmpfs none /opt/patched/source
 	expect "perf test kallsyms" suites_pass
 }
