@@ -15,11 +15,10 @@ await_tables() {
 
 # top_during COMMAND...: prints the tables that perf top draws meanwhile.
 top_during() {
-	local top
+	local top launcher=("${launcher[@]}" env LINES=1000 COLUMNS=200 stdbuf -oL)
 
 	: >/tmp/top
-	coproc perf top "${SAMPLING[@]}" --stdio -v -d 1 -E 1000 -s sym -w 10,120 \
-		--comms work >/tmp/top
+	coproc perf top "${SAMPLING[@]}" --stdio -v -d 1 -s sym -w 10,120 --comms work >/tmp/top
 	top=$!
 	await_tables && "$@" && await_tables &&
 		echo q >&"${COPROC[1]}" && wait "$top" && cat /tmp/top
@@ -33,8 +32,6 @@ unload_and_work() {
 run() {
 	local expected="table=work right=$EVERYWHERE"
 
-	# Emulated CPUs take turns, and the one that perf top spins on would get most.
-	taskset -p 1 $$ >/dev/null
 	load_everything
 	note_truth work
 	expect_at_most_one_pass "cold top" \
