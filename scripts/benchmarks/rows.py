@@ -19,7 +19,7 @@ SECTIONS: dict[str, list[Row]] = {
         Row("perf kallsyms schedule", faster=40, passes=NONE, headline=True),
     ],
     "Kernel symbols, cold cache": [
-        Row("perf record true", cold=True, faster=15, passes=1),
+        Row("perf record true", cold=True, passes=1),
         Row("perf record --no-bpf-event true", cold=True, faster=2.5, passes=1),
         Row(REPORT, cold=True, passes=1),
         Row("perf script -i small.data", cold=True, passes=1),
