@@ -13,13 +13,14 @@ await_tables() {
 	done
 }
 
-# top_during COMMAND...: prints the tables that perf top draws meanwhile.
+# top_during OPTION COMMAND...: prints the tables that perf top draws meanwhile.
 top_during() {
 	local top launcher=("${launcher[@]}" env LINES=1000 COLUMNS=200 stdbuf -oL)
 
 	: >/tmp/top
-	coproc perf top "${SAMPLING[@]}" --stdio -v -d 1 -s sym -w 10,120 --comms work >/tmp/top
+	coproc perf top "${SAMPLING[@]}" --stdio "$1" -d 1 -s sym -w 10,120 --comms work >/tmp/top
 	top=$!
+	shift
 	await_tables && "$@" && await_tables &&
 		echo q >&"${COPROC[1]}" && wait "$top" && cat /tmp/top
 }
@@ -35,8 +36,9 @@ run() {
 	load_everything
 	note_truth work
 	expect_at_most_one_pass "cold top" \
-		submit "with kcore" "$expected" top_during workload work syscalls files xdp
-	submit "with kcore, after a BPF unload" "$expected" top_during unload_and_work
+		submit "with kcore" "$expected" top_during -v workload work syscalls files xdp
+	submit "with kcore, after a BPF unload" "$expected" top_during -v unload_and_work
+	# -v adds addresses, but also merges BPF images of one size into one row.
 	without_kcore submit "without kcore, after a BPF unload" "$expected" \
-		top_during unload_and_work
+		top_during --no-verbose unload_and_work
 }
