@@ -99,6 +99,14 @@ static u64 compare_at(struct both *both, const struct symbol *want, u64 addr)
 	return end;
 }
 
+/* kcore's segment for the kernel ends at _end, so nothing has that symbol's address. */
+static bool is_past_kcore(struct both *both, const struct symbol *sym)
+{
+	struct map *map = machine__kernel_map(&both->lazy);
+
+	return dso__is_kcore(map__dso(map)) && sym->start >= map__end(map);
+}
+
 /* Whether the symbol's map takes it from kallsyms, rather than from a .ko or from nowhere. */
 static bool is_comparable(struct both *both, const struct symbol *want)
 {
@@ -110,8 +118,11 @@ static bool is_comparable(struct both *both, const struct symbol *want)
 		ret = owner && !strcmp(owner + 1, dso__short_name(map__dso(map)));
 	map__put(map);
 
+	if (!owner)
+		return !is_past_kcore(both, want);
+
 	/* Data of modules gives way to the last page of a function, and BPF comes and goes. */
-	return owner ? ret && symbol__type(want) == STT_FUNC && !strstr(owner, "[bpf]") : true;
+	return ret && symbol__type(want) == STT_FUNC && !strstr(owner, "[bpf]");
 }
 
 static int compare_addresses(struct both *both)
@@ -154,7 +165,7 @@ static int compare_names(struct both *both)
 		struct symbol *want = sym, *got;
 		size_t idx;
 
-		if (!in_core(sym))
+		if (!in_core(sym) || is_past_kcore(both, sym))
 			continue;
 
 		/* Of equal names, the lowest. */
@@ -180,7 +191,7 @@ static int compare_walk(struct both *both)
 	struct symbol *want;
 
 	for (want = dso__first_symbol(both->eager); want; want = dso__next_symbol(want)) {
-		if (!in_core(want))
+		if (!in_core(want) || is_past_kcore(both, want))
 			continue;
 
 		/* With kcore, the kernel's dso has the other symbols too. */

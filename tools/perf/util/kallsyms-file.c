@@ -2,11 +2,13 @@
 #include "kallsyms-file.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <linux/build_bug.h>
 #include <linux/hash.h>
 #include <linux/kernel.h>
+#include <linux/sizes.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
@@ -15,9 +17,10 @@
 #include "kallsyms-table.h"
 
 #define KALLSYMS_FILE_VERSION	1
+#define CHECKSUM_BLOCK		SZ_64K
 #define MADE_UP_BASE		(1ULL << 62)
 
-struct kallsyms_file_header {
+struct file_header {
 	char magic[8];
 	u32 version;
 	u8 build_id[BUILD_ID_SIZE];
@@ -25,17 +28,34 @@ struct kallsyms_file_header {
 	u64 checksum;
 };
 
-static_assert(sizeof(struct kallsyms_file_header) == 96, "The format needs a new version");
+static_assert(sizeof(struct file_header) == 96, "The format needs a new version");
 
-/* The arrays in the order of the file, which keeps each one aligned. */
-#define for_each_array(table, x) do {				\
-	x((table)->offsets, (table)->shape.nr);			\
-	x((table)->names, (table)->shape.nr);			\
-	x((table)->next, (table)->shape.nr);			\
-	x((table)->buckets, (table)->shape.nr_buckets);		\
-	x((table)->types, (table)->shape.nr);			\
-	x((table)->strings, (table)->shape.strings_size);	\
-} while (0)
+/* In the order of the file, which keeps each one aligned. */
+enum array { OFFSETS, NAMES, NEXT, BUCKETS, TYPES, STRINGS, NR_ARRAYS };
+
+static u64 array__size(enum array array, const struct kallsyms_shape *shape)
+{
+	const u64 sizes[NR_ARRAYS] = {
+		[OFFSETS]	= (u64)shape->nr * sizeof(u64),
+		[NAMES]		= (u64)shape->nr * sizeof(u32),
+		[NEXT]		= (u64)shape->nr * sizeof(u32),
+		[BUCKETS]	= (u64)shape->nr_buckets * sizeof(u32),
+		[TYPES]		= shape->nr,
+		[STRINGS]	= shape->strings_size,
+	};
+
+	return sizes[array];
+}
+
+/* The offset of NR_ARRAYS is the size of the file. */
+static u64 array__offset(enum array array, const struct kallsyms_shape *shape)
+{
+	u64 offset = sizeof(struct file_header);
+
+	for (enum array i = 0; i < array; i++)
+		offset += array__size(i, shape);
+	return offset;
+}
 
 static u64 mix(u64 sum, u64 word)
 {
@@ -63,104 +83,133 @@ static u64 checksum(u64 sum, const void *data, size_t size)
 	return sum;
 }
 
-static void header__init(struct kallsyms_file_header *header, const struct kallsyms_table *table,
+/* The checksum is yet to take in the arrays. */
+static void header__init(struct file_header *header, const struct kallsyms_shape *shape,
 			 const struct build_id *bid)
 {
-	u64 sum = checksum(0, &table->shape, sizeof(table->shape));
-
-#define add(array, nr) (sum = checksum(sum, array, (nr) * sizeof(*(array))))
-	for_each_array(table, add);
-#undef add
-
 	memset(header, 0, sizeof(*header));
 	memcpy(header->magic, "PERFKSYM", sizeof(header->magic));
 	memcpy(header->build_id, bid->data, bid->size);
 	header->version = KALLSYMS_FILE_VERSION;
-	header->shape = table->shape;
-	header->checksum = sum;
+	header->shape = *shape;
+	header->checksum = checksum(0, shape, sizeof(*shape));
 }
 
 void kallsyms_file__write(FILE *file, const struct kallsyms_table *table,
 			  const struct build_id *bid)
 {
-	struct kallsyms_file_header header;
+	const void *arrays[NR_ARRAYS] = {
+		table->offsets, table->names, table->next, table->buckets, table->types,
+		table->strings,
+	};
+	struct file_header header;
 
-	header__init(&header, table, bid);
+	header__init(&header, &table->shape, bid);
+	for (enum array array = 0; array < NR_ARRAYS; array++) {
+		u64 size = array__size(array, &table->shape);
+
+		for (u64 pos = 0; pos < size; pos += CHECKSUM_BLOCK) {
+			header.checksum = checksum(header.checksum, arrays[array] + pos,
+						   min_t(u64, size - pos, CHECKSUM_BLOCK));
+		}
+	}
+
 	fwrite(&header, sizeof(header), 1, file);
-
-#define put(array, nr) ((nr) ? fwrite(array, sizeof(*(array)), nr, file) : 0)
-	for_each_array(table, put);
-#undef put
+	for (enum array array = 0; array < NR_ARRAYS; array++) {
+		if (array__size(array, &table->shape))
+			fwrite(arrays[array], array__size(array, &table->shape), 1, file);
+	}
 }
 
 /* A checksum is no defence against a file from perf archive that was made to do harm. */
-static bool table__is_in_bounds(const struct kallsyms_table *table)
+static bool block__is_in_bounds(enum array array, const struct kallsyms_shape *shape,
+				const void *block, u32 pos, u32 size)
 {
-	const struct kallsyms_shape *shape = &table->shape;
-	u32 bad = !shape->nr_buckets ||
-		  (shape->strings_size && table->strings[shape->strings_size - 1]);
+	u32 first = pos / sizeof(u32), nr = size / sizeof(u32), bad = 0;
+	const u32 *words = block;
+
+	for (u32 i = 0; array == NAMES && i < nr; i++)
+		bad |= words[i] >= shape->strings_size;
 
 	/* Adding 1 turns KALLSYMS_NONE into 0. */
-	for (u32 i = 0; i < shape->nr; i++) {
-		bad |= (table->names[i] >= shape->strings_size) | (table->next[i] <= i) |
-		       (table->next[i] + 1 > shape->nr);
-	}
-	for (u32 i = 0; i < shape->nr_buckets; i++)
-		bad |= table->buckets[i] + 1 > shape->nr;
+	for (u32 i = 0; (array == NEXT || array == BUCKETS) && i < nr; i++)
+		bad |= words[i] + 1 > shape->nr;
+
+	for (u32 i = 0; array == NEXT && i < nr; i++)
+		bad |= words[i] <= first + i;
+
+	if (array == STRINGS && pos + size == shape->strings_size)
+		bad |= ((const char *)block)[size - 1];
 	return !bad;
 }
 
-static bool table__use_mapping(struct kallsyms_table *table, const struct build_id *bid)
+/* Reads the file, as going through the mapping would make all of it resident. */
+static bool file__is_sound(int fd, const struct file_header *header, const struct build_id *bid)
 {
-	const struct kallsyms_file_header *header = table->mapping;
-	struct kallsyms_file_header expected;
-	u64 size = sizeof(*header);
+	const struct kallsyms_shape *shape = &header->shape;
+	void *block = malloc(CHECKSUM_BLOCK);
+	bool sound = block && shape->nr_buckets;
+	struct file_header expected;
 
+	header__init(&expected, shape, bid);
+	for (enum array array = 0; array < NR_ARRAYS; array++) {
+		u64 size = array__size(array, shape);
+
+		for (u64 pos = 0; sound && pos < size; pos += CHECKSUM_BLOCK) {
+			ssize_t len = min_t(u64, size - pos, CHECKSUM_BLOCK);
+
+			sound = read(fd, block, len) == len &&
+				block__is_in_bounds(array, shape, block, pos, len);
+			if (sound)
+				expected.checksum = checksum(expected.checksum, block, len);
+		}
+	}
+	free(block);
+	return sound && !memcmp(header, &expected, sizeof(expected));
+}
+
+static struct kallsyms_table *file__map(int fd, const struct kallsyms_shape *shape, size_t size)
+{
+	struct kallsyms_table *table = kallsyms_table__new(/*has_owners=*/false);
+	void *mapping = table ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
+
+	if (mapping == MAP_FAILED) {
+		kallsyms_table__put(table);
+		return NULL;
+	}
+
+	table->mapping = mapping;
+	table->mapping_size = size;
 	table->base = MADE_UP_BASE;
-	table->shape = header->shape;
-
-#define place(array, nr) ((array) = table->mapping + min_t(u64, size, table->mapping_size),	\
-			  size += (u64)(nr) * sizeof(*(array)))
-	for_each_array(table, place);
-#undef place
-
-	if (size != table->mapping_size)
-		return false;
-
-	header__init(&expected, table, bid);
-	return !memcmp(header, &expected, sizeof(expected)) && table__is_in_bounds(table);
+	table->shape = *shape;
+	table->offsets = mapping + array__offset(OFFSETS, shape);
+	table->names = mapping + array__offset(NAMES, shape);
+	table->next = mapping + array__offset(NEXT, shape);
+	table->buckets = mapping + array__offset(BUCKETS, shape);
+	table->types = mapping + array__offset(TYPES, shape);
+	table->strings = mapping + array__offset(STRINGS, shape);
+	return table;
 }
 
 struct kallsyms_table *kallsyms_file__map(const char *path, const struct build_id *bid)
 {
 	int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 	struct kallsyms_table *table = NULL;
-	void *mapping = MAP_FAILED;
+	struct file_header header;
 	struct stat st;
 
 	if (fd < 0)
 		return NULL;
 
 	if (!fstat(fd, &st) && S_ISREG(st.st_mode) && st.st_uid == geteuid() &&
-	    !(st.st_mode & 022) && st.st_size >= (off_t)sizeof(struct kallsyms_file_header) &&
-	    st.st_size <= INT32_MAX)
-		mapping = mmap(NULL, st.st_size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, fd, 0);
+	    !(st.st_mode & 022) && st.st_size <= INT32_MAX &&
+	    read(fd, &header, sizeof(header)) == sizeof(header) &&
+	    array__offset(NR_ARRAYS, &header.shape) == (u64)st.st_size &&
+	    file__is_sound(fd, &header, bid))
+		table = file__map(fd, &header.shape, st.st_size);
+	else
+		pr_debug("Ignoring %s: damaged, outdated or not ours\n", path);
+
 	close(fd);
-
-	if (mapping != MAP_FAILED) {
-		table = kallsyms_table__new(/*has_owners=*/false);
-		if (!table)
-			munmap(mapping, st.st_size);
-	}
-
-	if (table) {
-		table->mapping = mapping;
-		table->mapping_size = st.st_size;
-		if (table__use_mapping(table, bid))
-			return table;
-	}
-
-	pr_debug("Ignoring %s: damaged, outdated or not ours\n", path);
-	kallsyms_table__put(table);
-	return NULL;
+	return table;
 }
