@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Draws the headline speed-ups as an SVG bar chart."""
+"""Shows the headline speed-ups, as an SVG bar chart and as a short table."""
 
 import math
 import re
@@ -15,8 +15,8 @@ TOP = 56
 STEP = 28
 
 
-def chart(results: list[Result]) -> str:
-    """One bar for each headline row that ran, on a logarithmic scale. Empty if none did."""
+def _headlines(results: list[Result]) -> list[tuple[str, float, float]]:
+    """The name and both wall times of each headline row that ran, the best first."""
     bars = [
         (re.sub(r" -i \S+", "", result.row.name), old.wall, new.wall)
         for result in results
@@ -24,9 +24,25 @@ def chart(results: list[Result]) -> str:
         and isinstance(old := result.upstream, Figures)
         and isinstance(new := result.patched, Figures)
     ]
+    return sorted(bars, key=lambda bar: bar[2] / bar[1])
+
+
+def headline_table(results: list[Result]) -> str:
+    """Markdown that also reads well as the plain text of the cover letter."""
+    rows = [("command", "upstream", "patched", "speed-up"), ("---", "---:", "---:", "---:")]
+    rows += [
+        (name, f"{number(old * 1e3)} ms", f"{number(new * 1e3)} ms", f"{number(old / new)}x")
+        for name, old, new in _headlines(results)
+    ]
+    width = max(len(row[0]) for row in rows)
+    return "".join(f"| {a:{width}} | {b:>8} | {c:>7} | {d:>8} |\n" for a, b, c, d in rows)
+
+
+def chart(results: list[Result]) -> str:
+    """One bar for each headline row that ran, on a logarithmic scale. Empty if none did."""
+    bars = _headlines(results)
     if not bars:
         return ""
-    bars.sort(key=lambda bar: bar[2] / bar[1])
     decades = max(1, math.log10(bars[0][1] / bars[0][2]))
     bottom = TOP + STEP * len(bars)
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import table
 from bystander import bystander
-from chart import chart
+from chart import chart, headline_table
 from inputs import Inputs
 from kernel_waits import kernel_waits
 from measure import measure
