@@ -95,6 +95,7 @@ def main() -> int:
             print(f"{WAITS}: not measured: {error}", file=sys.stderr)
 
     (args.out / "results.md").write_text(text, "utf-8")
+    (args.out / "headline.md").write_text(headline_table(results), "utf-8")
     (args.out / "speedup.svg").unlink(missing_ok=True)
     if picture := chart(results):
         (args.out / "speedup.svg").write_text(picture, "utf-8")

@@ -38,4 +38,11 @@ expect "Within the size of a module" "bpf_prog_0_a+0x8" "$(names --kallsyms ./ka
 fake_kcore ffffffff81000000 1000 ffffffffc0000000 4000
 all_orders "kcore"
 
+if [ "$(uname -m)" = x86_64 ]; then
+	fake_record "$FAKE_KERNEL" "sample ffffffff81000000" \
+		"load ffffffffc0000008 1000 bpf_trampoline_1" "sample ffffffffc0000010"
+	expect "A trampoline's code is read from kcore" "90 c3" \
+		"$(perf script -G -F ip,insn --kallsyms ./kallsyms | awk '{ print $NF }' | xargs)"
+fi
+
 finish
