@@ -42,7 +42,8 @@ static int boot(struct fake_root *root, u64 text, u64 module, int build)
 	return write_build_id(root, "/sys/kernel/notes", 1) ?:
 	       write_build_id(root, "/sys/module/m/notes/.note.gnu.build-id", build) ?:
 	       fake_root__printf(root, "/sys/module/m/initstate", "live\n") ?:
-	       fake_root__printf(root, "/proc/modules", "m 4096 0 - Live %#" PRIx64 "\n", module) ?:
+	       fake_root__printf(root, "/proc/modules", "m 4096 0 - Live %#" PRIx64 "\n",
+				 module) ?:
 	       fake_root__printf(root, "/proc/kallsyms",
 				 "%" PRIx64 " t before_text\n"
 				 "%" PRIx64 " T _text\n"
