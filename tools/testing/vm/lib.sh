@@ -8,6 +8,9 @@
 VM=$TOP/tools/testing/vm
 VM_BUILD=$BUILD/vm
 ARM64_ROOT=$VM_BUILD/root-arm64
+STOCK_DISK=$VM_BUILD/stock/root.img
+
+PATH=$PATH:/usr/sbin:/sbin
 
 # describe_kernel NAME: sets series, suite, arch and other from the list of kernels.
 describe_kernel() {
@@ -28,4 +31,14 @@ debian() {
 # unpack PACKAGE ROOT: keeps ROOT's links from /lib and the like into /usr.
 unpack() {
 	dpkg-deb --fsys-tarfile "$1" | tar -x --keep-directory-symlink -C "$2"
+}
+
+# make_disk FOLDER IMAGE: makes an ext4 image of the folder, with room to spare.
+make_disk() {
+	mke2fs -q -t ext4 -O ^has_journal -d "$1" "$2" "$(($(du -sm "$1" | cut -f 1) + 300))M" >/dev/null
+}
+
+# guest_of SCENARIO: prints "stock" if that file has a line "# guest: stock", else "bare".
+guest_of() {
+	grep -qx '# guest: stock' "$1" && echo stock || echo bare
 }

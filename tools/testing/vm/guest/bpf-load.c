@@ -3,6 +3,8 @@
  * usage: bpf-load fentry FUNCTION...	a program and a trampoline for each function
  *        bpf-load xdp			a program on the loopback device
  *        bpf-load transient		a program that is unloaded again at once
+ *        bpf-load churn			the same again and again, until it is killed
+ *        bpf-load idle INSTRUCTIONS		a program of that length that never runs
  *
  * What is attached stays until its pins in /sys/fs/bpf are removed.
  */
@@ -149,6 +151,33 @@ static void transient(void)
 	close(load(&attr, "transient", 1, 0));
 }
 
+static void churn(void)
+{
+	for (;;) {
+		transient();
+		usleep(20000);
+	}
+}
+
+static void idle(int count)
+{
+	struct bpf_insn *insns = calloc(count, sizeof(*insns));
+	union bpf_attr attr = {};
+
+	if (count < 2 || !insns)
+		errx(1, "no program of %d instructions", count);
+	for (int i = 0; i < count - 1; i++)
+		insns[i] = (struct bpf_insn){ .code = BPF_ALU64 | BPF_MOV | BPF_K, .imm = 1 };
+	insns[count - 1].code = BPF_JMP | BPF_EXIT;
+
+	attr.prog_type = BPF_PROG_TYPE_SOCKET_FILTER;
+	attr.insns = (unsigned long)insns;
+	attr.insn_cnt = count;
+	attr.license = (unsigned long)"GPL";
+	strcpy(attr.prog_name, "idle");
+	pin(bpf_or_die(BPF_PROG_LOAD, &attr), PIN_DIR "idle_program");
+}
+
 int main(int argc, char **argv)
 {
 	if (argc > 2 && !strcmp(argv[1], "fentry"))
@@ -157,7 +186,11 @@ int main(int argc, char **argv)
 		xdp();
 	else if (argc == 2 && !strcmp(argv[1], "transient"))
 		transient();
+	else if (argc == 2 && !strcmp(argv[1], "churn"))
+		churn();
+	else if (argc == 3 && !strcmp(argv[1], "idle"))
+		idle(atoi(argv[2]));
 	else
-		errx(2, "usage: bpf-load fentry FUNCTION... | xdp | transient");
+		errx(2, "usage: bpf-load fentry FUNCTION... | xdp | transient | churn | idle N");
 	return 0;
 }

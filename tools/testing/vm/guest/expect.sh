@@ -6,6 +6,9 @@
 VERDICTS=/results/verdicts
 # shellcheck disable=SC2034 # for scenarios
 EVERYWHERE=core,module,bpf,trampoline,dispatcher
+# The same for a recording that does not tell where a trampoline ends, such as upstream's.
+# shellcheck disable=SC2034
+ALL_BUT_ENDS="right=core,module,bpf,dispatcher start=trampoline"
 
 # expect TITLE COMMAND...: the command succeeds.
 expect() {
@@ -15,7 +18,7 @@ expect() {
 # note_truth NAME: the symbols as they are now are the truth for "workload NAME".
 note_truth() {
 	mkdir -p /results/truth
-	dd if=/proc/kallsyms of="/results/truth/$1" ibs=4K obs=1M conv=excl status=none
+	copy-symbols "/results/truth/$1"
 	kallsyms_size=$(stat -c %s "/results/truth/$1")
 	cat /proc/modules >"/results/truth/$1.modules"
 }
@@ -26,8 +29,9 @@ submit() {
 	local title=$1 expectations=$2 status=0
 
 	shift 2
-	# Only x86 has an XDP dispatcher.
-	[ "$HOSTTYPE" = x86_64 ] || expectations=${expectations//,dispatcher/}
+	# Only x86 has an XDP dispatcher, ftrace trampolines and optimized kprobes.
+	[ "$HOSTTYPE" = x86_64 ] ||
+		expectations=$(sed -E 's/,(dispatcher|ftrace|kprobe)//g' <<<"$expectations")
 	claim=$(mktemp -d /results/claim.XXXXXX)
 	"$@" >/tmp/stdout 2>/tmp/stderr || status=$?
 	cp /tmp/stdout /tmp/stderr "$claim"
@@ -52,20 +56,48 @@ expect_names_like_upstream() {
 	cp /tmp/upstream "$claim"
 }
 
-# expect_reads TITLE LEAST MOST COMMAND...: the perf in the command reads between
-# LEAST and MOST percent of the size that /proc/kallsyms had at the last note_truth.
-expect_reads() {
-	local title=$1 least=$2 most=$3 verdict=pass permille
+# expect_names_on_host TITLE EXPECTATIONS FILE: as expect_names, but the host reads
+# the recording, on its own kernel and with an empty home.
+expect_names_on_host() {
+	submit "$1" "$2" true
+	cp -r "$3" "$claim/perf.data"
+}
+
+# expect_upstream_no_worse FILE [CIRCUMSTANCE]: for a recording that was made with_twin. Upstream
+# names each address in it at least as well as in its own recording.
+expect_upstream_no_worse() {
+	with_upstream submit "upstream reads $1 as well as its own${2:+, $2}" \
+		twin=yes frames "$1"
+	HOME=$TWIN_HOME with_upstream frames "$1.twin" >/tmp/twin 2>/dev/null
+	cp /tmp/twin "$claim"
+}
+
+# measure_reads COMMAND...: sets $permille to what the perf in the command reads of the
+# size that /proc/kallsyms had at the last note_truth.
+measure_reads() {
 	local calls=read,readv,pread64,preadv,preadv2,sendfile,splice,copy_file_range
 	local launcher=(strace -f --seccomp-bpf -qq -s 0 -e "trace=$calls" -e signal=none
 		-P /proc/kallsyms -A -o /tmp/reads "${launcher[@]}")
 
-	shift 3
 	rm -f /tmp/reads
 	"$@"
 	permille=$(awk -v size="$kallsyms_size" '$(NF - 1) == "=" { bytes += $NF }
 		END { print int(1000 * bytes / size) }' /tmp/reads)
-	((permille >= 10 * least && permille < 10 * most)) || verdict=fail
+}
+
+# expect_reads TITLE LEAST MOST COMMAND...: the perf in the command reads between
+# LEAST and MOST percent of /proc/kallsyms, in one of $tries runs.
+expect_reads() {
+	local title=$1 least=$2 most=$3 verdict=fail permille try
+
+	shift 3
+	for ((try = 0; try < ${tries:-1}; try++)); do
+		measure_reads "$@"
+		if ((permille >= 10 * least && permille < 10 * most)); then
+			verdict=pass
+			break
+		fi
+	done
 	"$verdict" "$title [read $((permille / 10)).$((permille % 10))%]" >>"$VERDICTS"
 }
 

@@ -15,23 +15,27 @@ report_agrees_with_script() {
 		awk 'NF { print $3, $1 }' | totals) /tmp/script
 }
 
+report_finds_module() {
+	perf report -i "$1" --stdio -q -g none -d '[fat]' | grep -w fat_search_long
+}
+
 read_recordings() {
 	expect_names_like_upstream "script, $1" "right=$EVERYWHERE" chains.data
-	expect_names_like_upstream "script of upstream's recording, $1" "right=$EVERYWHERE" \
-		upstream.data
+	expect_names_like_upstream "script of upstream's recording, $1" "$ALL_BUT_ENDS" \
+		chains.data.twin
 	expect "report, $1" report_agrees_with_script chains.data
 }
 
 run() {
 	load_everything
 	note_truth work
-	record chains.data -g --kernel-callchains workload work syscalls files xdp
-	with_empty_cache with_upstream record upstream.data workload work syscalls files xdp
+	with_twin record chains.data -g --kernel-callchains workload work syscalls files xdp
 
 	read_recordings "with kcore"
 	without_kcore read_recordings "without kcore"
-	with_upstream expect_names "upstream reads our recording and our cache" \
-		"right=core,module ignore=bpf,trampoline,dispatcher" chains.data
+	expect_upstream_no_worse chains.data
+	without_kcore expect_upstream_no_worse chains.data "without kcore"
+	expect "report -d finds a module, as root with kcore" report_finds_module chains.data
 
 	install_modules
 	record installed.data workload work syscalls files xdp

@@ -28,7 +28,8 @@ run() {
 	record_during unload.data unload_one
 	expect_names "module samples after an unload, with kcore" right=core,module unload.data
 
-	record_during perf.data attach_and_detach
+	with_twin record_during perf.data attach_and_detach
+	expect_upstream_no_worse perf.data
 	expect_names_like_upstream "addresses reused, with kcore" "right=$EVERYWHERE" perf.data
 	without_kcore expect_names_like_upstream "addresses reused, without kcore" \
 		"right=$EVERYWHERE" perf.data

@@ -13,30 +13,43 @@ work() {
 }
 
 replace_programs() {
-	work "$1-old" syscalls
+	work "$1-old" syscalls files
 	detach_bpf
 	bpf-load xdp
 	bpf-load fentry from_kgid_munged from_kuid_munged
-	work "$1-new" syscalls xdp
+	work "$1-new" syscalls files xdp
 	echo >/tmp/jobs
 }
 
-read_recording() {
-	local areas=right=core,bpf,trampoline,dispatcher
+# record_worker NAME [OPTION]...
+record_worker() {
+	attach_fentry
+	record "$1.data" "${@:2}" sh -c "$WORKER" &
+	replace_programs "$1"
+	wait $!
+}
 
+read_recording() {
 	detach_bpf
-	expect_names "$1, with kcore" $areas "$2"
-	without_kcore expect_names "$1, without kcore" $areas "$2"
+	expect_names "$1, with kcore" "$ALL_BUT_ENDS" "$2"
+	without_kcore expect_names "$1, without kcore" "$ALL_BUT_ENDS" "$2"
 }
 
 run() {
 	mkfifo /tmp/{jobs,done}
+	mount_module vfat
 
-	attach_fentry
-	record child.data sh -c "$WORKER" &
-	replace_programs child
-	wait $!
+	with_twin record_worker child
+	expect_upstream_no_worse child.data
 	read_recording "record COMMAND" child.data
+
+	# The event never comes, so there is one file. It has a time in its name.
+	record_worker switch --switch-output-event syscalls:sys_enter_swapoff
+	read_recording "record --switch-output-event" switch.data.*
+
+	# Older kernels gave a second listener events of the wrong size.
+	record_worker two -e task-clock:k,page-faults:k
+	read_recording "record -e a,b" two.data
 
 	attach_fentry
 	sh -c "$WORKER" &

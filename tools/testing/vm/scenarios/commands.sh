@@ -58,7 +58,8 @@ look_up() {
 run() {
 	mount_module vfat
 	note_truth work
-	record perf.data workload work syscalls files
+	with_twin record perf.data workload work syscalls files
+	expect_upstream_no_worse perf.data
 	echo 'p:test/search fat_search_long' >/sys/kernel/tracing/kprobe_events
 
 	look_up "with kcore"
@@ -68,7 +69,8 @@ run() {
 	expect "annotate, module" annotates_like_upstream fat_search_long
 
 	expect_at_most_one_pass "warm probe -F" perf probe -F vfs_read
-	expect_at_most_one_pass "warm probe" perf probe -n -a vfs_read
+	expect_no_pass "warm probe" perf probe -n -a vfs_read
+	expect_no_pass "warm lock contention" perf lock contention -q -a -b -- true
 	expect_at_most_one_pass "warm trace" stack_through_module
 	expect_at_most_one_pass "warm annotate" \
 		perf annotate -i perf.data --stdio -s fat_search_long

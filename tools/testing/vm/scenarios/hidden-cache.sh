@@ -13,7 +13,10 @@ copy_is_private() {
 run() {
 	mount_module vfat
 	note_truth work
-	record good.data workload work files
+	# With -B a recording holds no names, so it shows what the cache can do.
+	record good.data -B workload work files
+	with_twin record perf.data workload work files
+	expect_upstream_no_worse perf.data
 	expect "the copy of kallsyms is for its owner only" copy_is_private
 
 	forget_cache

@@ -1,46 +1,88 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# Modules that come and go during the record. No event tells perf of either.
+# Modules that come and go during the record. The kernel sends perf no event for either.
+# The task "old" runs in wp512, and "new" in xp512 at the same address.
 
-replace_module() {
-	workload old files
-	unload_module vfat fat
-	mount_module minix
-	workload new files
+swap() {
+	workload old hash:wp512
+	sleep "$pause"
+	swap_hash wp512 xp512
+	sleep "$pause"
+	workload new hash:xp512
 }
 
-load_late() {
+# perf reads the symbols of a module that it has not cached while that module lives.
+swap_when_read() {
+	sleep 3
+	swap
+}
+
+swap_while_stopped() {
+	# shellcheck disable=SC2154 # record_during sets it
+	kill -STOP "$recorder"
+	pause=0 swap
+	kill -CONT "$recorder"
+	sleep 0.3
+	workload new hash:xp512
+}
+
+# record_swap FILE [OPTION]... COMMAND
+record_swap() {
+	record_during "$@"
+	swap_hash xp512 wp512
+}
+
+unload_and_load() {
+	workload old hash:wp512
+	sleep "$pause"
+	load_module md4
+	rmmod md4
+	workload old hash:wp512
+	sleep "$pause"
+	swap_hash wp512 wp512
+	sleep "$pause"
+	workload old hash:wp512
+}
+
+load_and_unload() {
 	mount_module vfat
+	note_truth late
 	workload late files
-}
-
-unload_early() {
-	workload late files
+	sleep 2
 	unload_module vfat fat
 }
 
 read_recording() {
-	expect_names "$1, with kcore" "right=core either=module" "$2"
-	without_kcore expect_names "$1, without kcore" "right=core either=module" "$2"
-	with_empty_cache expect_names "$1, no cache" "right=core either=module" "$2"
+	expect_names "$1, with kcore" right=core,module "$2"
+	with_empty_cache without_kcore expect_names "$1, no kcore, no cache" right=core,module "$2"
 }
 
 run() {
-	local address
+	local pause=0.2 never_wrong="right=core either=module"
 
-	mount_module vfat
-	address=$(module_address fat)
+	load_hash
 	note_truth old
-	record_during swap.data replace_module
+	with_twin record_during swap.data swap_when_read
 	note_truth new
-	expect "the address is reused" test "$(module_address minix)" = "$address"
 	read_recording replaced swap.data
+	expect_upstream_no_worse swap.data
+	swap_hash xp512 wp512
 
-	unload_module minix
-	record_during load.data load_late
-	note_truth late
-	read_recording loaded load.data
+	record_swap stopped.data swap_while_stopped
+	expect_names "replaced while perf is stopped" "$never_wrong" stopped.data
+	record_swap tail.data --tail-synthesize swap
+	expect_names "replaced, --tail-synthesize" "$never_wrong" tail.data
+	record_swap overwrite.data --overwrite swap
+	expect_names "replaced, --overwrite" "$never_wrong" overwrite.data
+	record_swap - swap >pipe.data
+	expect_names "replaced, into a pipe" "$never_wrong" - <pipe.data
 
-	record_during unload.data unload_early
-	read_recording unloaded unload.data
+	record_during late.data load_and_unload
+	read_recording "loaded and unloaded" late.data
+
+	install_modules
+	with_twin record_during reload.data unload_and_load
+	read_recording "reloaded in place" reload.data
+	expect_upstream_no_worse reload.data
+	without_kcore expect_upstream_no_worse reload.data "from .ko files"
 }

@@ -20,7 +20,9 @@ lowest_samples() {
 run() {
 	mount_module vfat
 	note_truth work
-	record perf.data workload work files files
+	# With -B a recording holds no names, so the reader has to find them.
+	with_twin record perf.data -B workload work files files
+	expect_upstream_no_worse perf.data
 	without_kcore lowest_samples >starts
 	expect "there are samples in fat" grep -q '^fat ' starts
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # A recording that is read on another kernel, which has a module of the same name.
+# Ours holds its names. Upstream's, the twin, needs a cache or an archive.
 
 lists_hit_module() {
 	perf buildid-list -i "$1" --with-hits >/tmp/list
@@ -10,20 +11,21 @@ lists_hit_module() {
 }
 
 archive_holds_module() {
-	perf archive perf.data >/dev/null
-	tar -tf perf.data.tar.bz2 | grep -E '[[/]fat(\]|\.ko)'
+	perf archive upstream.data >/dev/null
+	tar -tf upstream.data.tar.bz2 | grep -E '[[/]fat(\]|\.ko)'
 }
 
 from_archive() {
 	mkdir ~/.debug
-	tar -xf perf.data.tar.bz2 -C ~/.debug
-	expect_names "perf archive" "right=$EVERYWHERE" perf.data
+	tar -xf upstream.data.tar.bz2 -C ~/.debug
+	expect_names "perf archive" "$ALL_BUT_ENDS" upstream.data
 }
 
 run() {
 	load_everything
 	note_truth work
-	record bare.data workload work syscalls files xdp
+	with_twin record bare.data workload work syscalls files xdp
+	expect_upstream_no_worse bare.data
 	expect "buildid-list with kcore has a module with no .ko file" lists_hit_module bare.data
 	cp -a ~/.debug carried
 
@@ -38,17 +40,18 @@ run() {
 }
 
 on_other_kernel() {
-	local nothing="right=bpf,trampoline,dispatcher unresolved=core,module"
+	local nothing="right=bpf,dispatcher start=trampoline unresolved=core,module"
 
 	load_everything
-	expect_names "no cache" "$nothing" bare.data
+	expect_names "our recording, no cache" "right=$EVERYWHERE" bare.data
+	expect_names "no cache" "$nothing" bare.data.twin
 	record local.data workload local files
-	expect_names "only this kernel in the cache" "$nothing" bare.data
+	expect_names "only this kernel in the cache" "$nothing" bare.data.twin
 
 	cp -a carried/. ~/.debug
-	expect_names "a carried cache" "right=$EVERYWHERE" bare.data
-	without_kcore expect_names "a carried cache, no kcore" "right=$EVERYWHERE" bare.data
-	HOME=/home/upstream expect_names "upstream's recording and cache" "right=$EVERYWHERE" \
+	expect_names "a carried cache" "$ALL_BUT_ENDS" bare.data.twin
+	without_kcore expect_names "a carried cache, no kcore" "$ALL_BUT_ENDS" bare.data.twin
+	HOME=/home/upstream expect_names "upstream's recording and cache" "$ALL_BUT_ENDS" \
 		upstream.data
 	with_empty_cache from_archive
 }

@@ -23,8 +23,16 @@ cold_script() {
 run() {
 	mount_module vfat
 	note_truth work
-	expect_one_pass "cold record" record perf.data -g --kernel-callchains workload work files
+	expect_one_pass "cold record" record own.data -g --kernel-callchains workload work files
 	expect_no_pass "warm record" record warm.data workload work files
+	expect_no_pass "warm record --switch-output" \
+		record switch.data --switch-output=1s sh -c 'workload work files; sleep 2'
+	with_empty_cache expect_no_pass "cold script of our recording" \
+		expect_names "cold script of our recording" right=core,module own.data
+
+	# With -B a recording holds no names, so the reader has to find them.
+	with_twin record perf.data -B -g --kernel-callchains workload work files
+	expect_upstream_no_worse perf.data
 	warm_readers "with kcore"
 	without_kcore warm_readers "without kcore"
 	cold_script "with kcore"
@@ -42,6 +50,9 @@ run() {
 	expect_one_pass "cold record with trampolines" record cold.data workload bpf syscalls
 	expect_at_most_one_pass "warm record with trampolines" \
 		record bpf.data workload bpf syscalls files xdp
+	# A stray sample in a trampoline rightly brings a pass.
+	tries=3 expect_no_pass "warm record --switch-output beside trampolines" \
+		record switch.data --switch-output=1s sleep 2
 	expect_no_pass "warm record --no-bpf-event" \
 		record warm.data --no-bpf-event workload bpf files
 	expect_no_pass "warm script with trampolines" \

@@ -29,14 +29,20 @@ record_anew() {
 	expect "$title: no zeros are cached" no_zeros_cached
 }
 
+# record_both WHO: one recording fills the cache. The other, with -B, holds no names.
+record_both() {
+	record "$1-own.data" workload work files
+	record "$1.data" -B workload work files
+}
+
 run() {
 	local paranoid
 
 	mount_module vfat
 	note_truth work
 	restrict 0 -1
-	record root.data workload work files
-	as_user record user.data workload work files
+	record_both root
+	as_user record_both user
 
 	for paranoid in -1 2; do
 		try root 0 $paranoid shown
@@ -47,11 +53,17 @@ run() {
 	done
 	as_user try user 0 -1 shown
 	as_user try user 0 2 hidden
+	as_user with_empty_cache expect_names "user, addresses hidden: our recording, no cache" \
+		right=core,module user-own.data
 
 	restrict 0 -1
 	attach_fentry
 	note_truth bpf
 	# A user cannot list BPF programs.
+	as_user with_twin record bpf.data workload bpf syscalls
+	as_user expect_names_like_upstream "user: BPF" "right=core start=bpf,trampoline" bpf.data
+	as_user expect_upstream_no_worse bpf.data
+	restrict 0 1
 	as_user record bpf.data workload bpf syscalls
-	as_user expect_names_like_upstream "user: BPF" "right=core either=bpf,trampoline" bpf.data
+	as_user expect_names "user, paranoid 1: BPF" "right=core either=bpf,trampoline" bpf.data
 }

@@ -1,0 +1,69 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# A record with few file descriptors or little room, where upstream still succeeds.
+
+WORK='workload work hash:wp512; insmod /opt/kernel/modules/md4.ko; sleep 0.2; rmmod md4
+	workload work syscalls'
+
+# record_with_files LIMIT: without CAP_SYS_RESOURCE, perf cannot raise the limit.
+record_with_files() {
+	# shellcheck disable=SC2034 # for record
+	local launcher=(prlimit --nofile="$1" setpriv --bounding-set=-sys_resource)
+
+	rm -f few.data
+	record few.data -a sh -c "$WORK"
+}
+
+starve_and_load() {
+	# shellcheck disable=SC2154 # record_during sets it
+	prlimit --pid "$recorder" --nofile=3:
+	sh -c "$WORK"
+	prlimit --pid "$recorder" --nofile=1024:
+}
+
+# finishes TITLE EXPECTATIONS FILE COMMAND...: the record succeeds, and its file can be read.
+finishes() {
+	expect "$1: record succeeds" "${@:4}"
+	expect_names "$1" "$2" "$3" -G
+}
+
+few_files() {
+	local least=8 limit
+
+	until with_upstream record_with_files $least 2>/dev/null; do
+		least=$((least + 1))
+		[ $least -lt 64 ]
+	done
+	for limit in $least $((least + 1)) $((least + 2)) $((least + 4)); do
+		finishes "$((limit - least)) more descriptors than upstream needs" \
+			either=core,module few.data record_with_files "$limit"
+	done
+	finishes "no descriptors while a module comes" "right=core either=module" starved.data \
+		record_during starved.data starve_and_load
+}
+
+# on_small_disk COMMAND...: the home is a new file system of 10 MB.
+on_small_disk() {
+	mkdir -p small
+	! mountpoint -q small || umount small
+	mount -t tmpfs -o size=10M none small
+	HOME=/home/small "$@"
+}
+
+little_room() {
+	local record=(record small/perf.data --call-graph dwarf -m 8M workload work hash:wp512)
+
+	expect "10 MB for home and output: upstream succeeds" \
+		on_small_disk with_upstream "${record[@]}"
+	finishes "10 MB for home and output" right=module small/perf.data \
+		on_small_disk "${record[@]}"
+}
+
+run() {
+	load_hash
+	note_truth work
+	with_twin record warm.data workload work hash:wp512
+	expect_upstream_no_worse warm.data
+	few_files
+	little_room
+}
