@@ -21,7 +21,7 @@ await() {
 
 	until "$@"; do
 		if [ $SECONDS -ge $deadline ] || ! terminal has-session; then
-			screen | grep .
+			screen | grep . | sed -n 1,12p
 			return 1
 		fi
 		sleep 0.5

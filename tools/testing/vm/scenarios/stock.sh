@@ -32,7 +32,8 @@ warm_commands() {
 top_survives() {
 	local status=0 later
 
-	open_terminal top -d 1 -s comm,sym
+	# An emulated perf cannot keep up with the default rate.
+	open_terminal top -F 200 -d 1 -s comm,sym
 	await shows Overhead && "$@" || status=1
 	# The samples that the command caused are on their way to the screen.
 	sleep 2
@@ -65,7 +66,7 @@ run() {
 	warm_commands
 
 	expect "top keeps counting after a long seccomp filter" \
-		top_survives workload filtered filtered
+		top_survives workload filtered filtered filtered filtered
 	expect "top keeps counting after services restart" top_survives restart_services
 
 	mount_module vfat
