@@ -2,7 +2,7 @@
 # The front door: each target calls a script. "make help" lists them.
 
 # Variables of the command line, other than these, go to perf's own make.
-OURS := LINUX KERNEL_ORG FORCE KERNEL SCENARIO ONLY ALL PERF PERF_UPSTREAM
+OURS := LINUX KERNEL_ORG FORCE KERNEL SCENARIO ONLY ALL WRITE NO_BUILD PERF PERF_UPSTREAM
 quote = '$(subst ','\'',$1)'
 PERF_VARS := $(foreach v,$(sort $(filter-out $(OURS),$(.VARIABLES))),$(if \
 	$(findstring command line,$(origin $v)),$(call quote,$v=$(value $v))))
@@ -65,13 +65,19 @@ fuzz: tree ## run the parser under libFuzzer for a minute
 	scripts/deps fuzz
 	scripts/tally tools/testing/fuzz/run
 
-each-patch: tree ## build the series after each patch
+each-patch: tree ## build the series after each patch; ONLY= picks topics
 	scripts/tally tools/testing/each-patch
+
+each-topic: tree ## apply and build each topic on just the topics that it needs
+	scripts/tally tools/testing/each-topic
+
+measure: tree ## time each patch that claims a figure against its parent; ONLY=, WRITE=1
+	scripts/measure
 
 bench: all upstream ## time both binaries; ONLY= picks rows
 	scripts/bench
 
-series: tree ## write the patches for mailing to build/series
+series: tree ## write each topic for mailing to build/series
 	scripts/export
 
 refresh: ## write the commits of build/linux back to patches/ and tools/

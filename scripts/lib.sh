@@ -8,6 +8,7 @@ TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BUILD=$TOP/build
 BASE=$BUILD/base	# perf's part of the unpatched source
 TREE=$BUILD/linux	# the same as a git tree, with one commit a patch on top
+STEP_SOURCE=$BUILD/obj/step-source	# where scripts/build-commit checks a commit out
 
 # shellcheck source=scripts/versions
 . "$TOP/scripts/versions"
@@ -54,9 +55,49 @@ quietly() {
 	return 1
 }
 
-# Prints the names in patches/series.
+# Prints the folders of patches/, such as 01-one-pass, in order.
+topic_folders() {
+	find "$TOP/patches" -mindepth 1 -maxdepth 1 -type d -printf '%f\n' | LC_ALL=C sort
+}
+
+# series [FOLDER]...: prints the patches of those topics or of all, relative to patches/.
 series() {
-	sed -e 's/[[:space:]]*#.*//' -e '/^$/d' "$TOP/patches/series"
+	local folder
+
+	for folder in ${*:-$(topic_folders)}; do
+		sed -e 's/[[:space:]]*#.*//' -e '/^$/d' -e "s|^|$folder/|" "$TOP/patches/$folder/series"
+	done
+}
+
+# Prints a line for each topic of build/linux: its name, its folder, its cover
+# commit and its last commit.
+topics() {
+	git -C "$TREE" log --reverse --format='%H %s' base..HEAD | awk '
+		$2 == "cover:" {
+			if (topic) print topic, last
+			sub(/:$/, "", $3)
+			topic = sprintf("%s %02d-%s %s", $3, ++count, $3, $1)
+		}
+		{ last = $1 }
+		END { if (topic) print topic, last }'
+}
+
+# Like topics(), but only those that $ONLY names, if it is set.
+picked_topics() {
+	local only=${ONLY:-} all name
+
+	all=$(topics)
+	for name in ${only//,/ }; do
+		grep -q "^$name " <<<"$all" || die "there is no topic '$name'" \
+			"The topics are: $(cut -d ' ' -f 1 <<<"$all" | paste -sd ' ')"
+	done
+	awk -v only=" ${only//,/ } " 'NF && (only == "  " || index(only, " " $1 " "))' <<<"$all"
+}
+
+# needs COVER: prints the topics that the last line of a cover commit names.
+needs() {
+	git -C "$TREE" log -1 --format=%B "$1" | git stripspace |
+		sed -n '${s/^Needs: //;s/^nothing$//;s/,/ /g;p}'
 }
 
 # Prints the files of ours that belong to a patch, relative to $TOP.
