@@ -60,12 +60,17 @@ topic_folders() {
 	find "$TOP/patches" -mindepth 1 -maxdepth 1 -type d -printf '%f\n' | LC_ALL=C sort
 }
 
-# series [FOLDER]...: prints the patches of those topics or of all, relative to patches/.
+# topic_series FOLDER: prints the patches of a topic, relative to patches/.
+topic_series() {
+	sed -e 's/[[:space:]]*#.*//' -e '/^$/d' -e "s|^|$1/|" "$TOP/patches/$1/series"
+}
+
+# Prints the patches of all topics in the same way.
 series() {
 	local folder
 
-	for folder in ${*:-$(topic_folders)}; do
-		sed -e 's/[[:space:]]*#.*//' -e '/^$/d' -e "s|^|$folder/|" "$TOP/patches/$folder/series"
+	for folder in $(topic_folders); do
+		topic_series "$folder"
 	done
 }
 
@@ -96,8 +101,8 @@ picked_topics() {
 
 # needs COVER: prints the topics that the last line of a cover commit names.
 needs() {
-	git -C "$TREE" log -1 --format=%B "$1" | git stripspace |
-		sed -n '${s/^Needs: //;s/^nothing$//;s/,/ /g;p}'
+	git -C "$TREE" log -1 --format=%B "$1" | git stripspace | tail -n 1 |
+		sed -e 's/^Needs: //' -e 's/^nothing$//' -e 's/,/ /g'
 }
 
 # Prints the files of ours that belong to a patch, relative to $TOP.
