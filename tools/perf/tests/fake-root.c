@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "fake-root.h"
 
+#include <elf.h>
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,6 +11,7 @@
 #include <linux/kernel.h>
 #include <internal/lib.h>
 
+#include "build-id.h"
 #include "debug.h"
 #include "tests.h"
 #include "util.h"
@@ -62,4 +64,16 @@ int fake_root__printf(struct fake_root *root, const char *path, const char *fmt,
 	err = fake_root__write(root, path, text, len);
 	free(text);
 	return err;
+}
+
+int fake_root__write_build_id(struct fake_root *root, const char *path, u8 byte)
+{
+	struct {
+		Elf32_Nhdr header;
+		char name[4];
+		u8 id[BUILD_ID_SIZE];
+	} note = { { 4, BUILD_ID_SIZE, NT_GNU_BUILD_ID }, "GNU", {} };
+
+	memset(note.id, byte, sizeof(note.id));
+	return fake_root__write(root, path, &note, sizeof(note));
 }

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stddef.h>
 #include <linux/compiler.h>
+#include <linux/types.h>
 
 /* A temporary directory that stands for the root of a made-up machine. */
 struct fake_root {
@@ -19,5 +20,8 @@ int fake_root__run(int (*test)(struct fake_root *root));
 int fake_root__write(struct fake_root *root, const char *path, const void *data, size_t size);
 int fake_root__printf(struct fake_root *root, const char *path, const char *fmt, ...)
 	__printf(3, 4);
+
+/* Writes an ELF note with a build id, each of whose bytes is @byte. */
+int fake_root__write_build_id(struct fake_root *root, const char *path, u8 byte);
 
 #endif /* __PERF_TESTS_FAKE_ROOT_H */

@@ -1,18 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <elf.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <linux/kernel.h>
+#include <sys/inotify.h>
 
 #include "build-id.h"
 #include "config.h"
 #include "debug.h"
+#include "env.h"
 #include "fake-root.h"
-#include "kallsyms-scan.h"
+#include "kallsyms-table.h"
+#include "kernel-symbols.h"
 #include "machine.h"
+#include "module-list.h"
 #include "symbol.h"
 #include "tests.h"
 #include "util.h"
@@ -21,27 +24,17 @@
 #define TEXT_2		0xffffffff9a200000
 #define MODULE_1	0xffffffffc0000000
 #define MODULE_2	0xffffffffc0345000
+#define MODULE_NOTE	"/sys/module/m/notes/.note.gnu.build-id"
 #define TABLE		"/.debug/[kernel.kallsyms]/0101010101010101010101010101010101010101/" \
 			"kallsyms.table"
-
-static int write_build_id(struct fake_root *root, const char *path, u8 byte)
-{
-	struct {
-		Elf32_Nhdr header;
-		char name[4];
-		u8 id[BUILD_ID_SIZE];
-	} note = { { 4, BUILD_ID_SIZE, NT_GNU_BUILD_ID }, "GNU", {} };
-
-	memset(note.id, byte, sizeof(note.id));
-	return fake_root__write(root, path, &note, sizeof(note));
-}
 
 /* Each build of the module has one function, named after the build. */
 static int boot(struct fake_root *root, u64 text, u64 module, int build)
 {
-	return write_build_id(root, "/sys/kernel/notes", 1) ?:
-	       write_build_id(root, "/sys/module/m/notes/.note.gnu.build-id", build) ?:
+	return fake_root__write_build_id(root, "/sys/kernel/notes", 1) ?:
+	       fake_root__write_build_id(root, MODULE_NOTE, build) ?:
 	       fake_root__printf(root, "/sys/module/m/initstate", "live\n") ?:
+	       fake_root__printf(root, "/sys/module/m/initsize", "0\n") ?:
 	       fake_root__printf(root, "/proc/modules", "m 4096 0 - Live %#" PRIx64 "\n",
 				 module) ?:
 	       fake_root__printf(root, "/proc/kallsyms",
@@ -65,18 +58,24 @@ static bool has_name(struct machine *machine, u64 addr, const char *name)
 /* Does what a new perf would. Returns the number of passes, or -1 for a wrong name. */
 static int passes(struct fake_root *root, u64 text, u64 module, const char *module_symbol)
 {
+	int ret = -1, fd = inotify_init1(IN_NONBLOCK);
+	char path[PATH_MAX], events[BUFSIZ];
 	struct machine machine;
-	int ret = -1;
+
+	/* The file is too short to tell a pass by its reads, but only a pass opens this one. */
+	scnprintf(path, sizeof(path), "%s/sys/module/m/initsize", root->dir);
+	if (fd < 0 || inotify_add_watch(fd, path, IN_OPEN) < 0)
+		goto out;
 
 	if (!machine__init(&machine, root->dir, HOST_KERNEL_ID) &&
 	    !machine__create_kernel_maps(&machine) &&
-	    has_name(&machine, text - 1, "before_text") &&
 	    has_name(&machine, text + 0x1ff, "core") &&
+	    has_name(&machine, text - 1, "before_text") &&
 	    has_name(&machine, module + 0x10, module_symbol))
-		ret = kallsyms__is_scanned(root->kallsyms);
-
+		ret = read(fd, events, sizeof(events)) > 0;
 	machine__exit(&machine);
-	kallsyms__forget(root->kallsyms);
+out:
+	close(fd);
 	return ret;
 }
 
@@ -171,6 +170,55 @@ static int damage(struct fake_root *root)
 	return ret;
 }
 
+static int truncated(struct fake_root *root)
+{
+	struct machine machine;
+	bool named;
+
+	TEST_ASSERT_VAL("first boot", !first_boot(root));
+	named = !machine__init(&machine, root->dir, HOST_KERNEL_ID) &&
+		!machine__create_kernel_maps(&machine) && has_name(&machine, TEXT_1, "_text") &&
+		!fake_root__write(root, TABLE, "", 0) && has_name(&machine, TEXT_1 + 0x100, "core");
+	machine__exit(&machine);
+	return named ? TEST_OK : TEST_FAIL;
+}
+
+/* Asks for the cached module, for a recording from a machine of some architecture. */
+static enum kernel_names module_names(struct fake_root *root, const char *arch)
+{
+	struct kernel_module module = { .name = "[m]", .start = MODULE_2, .size = 4096, };
+	enum kernel_names result = KERNEL_NAMES_UNLOCATED;
+	struct placed_table placed = {};
+	struct machine machine;
+	struct perf_env env;
+
+	perf_env__init(&env);
+	env.arch = strdup(arch);
+	env.cpuid = strdup("not this machine's");
+	module.bid.size = BUILD_ID_SIZE;
+	memset(module.bid.data, 2, BUILD_ID_SIZE);
+
+	if (!machine__init(&machine, root->dir, HOST_KERNEL_ID) &&
+	    !machine__create_kernel_maps(&machine)) {
+		machine.env = &env;
+		machine.is_live = false;
+		result = kernel_symbols__module(machine.kernel_symbols, &module, /*whole=*/true,
+						&placed);
+	}
+	kallsyms_table__put(placed.table);
+	machine__exit(&machine);
+	perf_env__exit(&env);
+	return result;
+}
+
+static int errata(struct fake_root *root)
+{
+	TEST_ASSERT_VAL("first boot", !first_boot(root));
+	TEST_ASSERT_VAL("x86", module_names(root, "x86_64") == KERNEL_NAMES_FOUND);
+	TEST_ASSERT_VAL("arm64", module_names(root, "aarch64") == KERNEL_NAMES_ABSENT);
+	return TEST_OK;
+}
+
 /* Tables outlive the perf that wrote them: if this changes, so must the version. */
 static int format(struct fake_root *root)
 {
@@ -207,9 +255,21 @@ static int test__damage(struct test_suite *test __maybe_unused, int subtest __ma
 	return fake_root__run(damage);
 }
 
+static int test__truncated(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
+{
+	return fake_root__run(truncated);
+}
+
+static int test__errata(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
+{
+	return fake_root__run(errata);
+}
+
 static struct test_case tests__kallsyms_cache[] = {
 	TEST_CASE("Reboots and other builds of a module", changes),
 	TEST_CASE("Damage to each byte", damage),
+	TEST_CASE("A table is truncated while in use", truncated),
+	TEST_CASE("An arm64 module that ran on another kind of CPU", errata),
 	TEST_CASE_REASON("The format is that of its version", format, "big-endian"),
 	{ .name = NULL, }
 };

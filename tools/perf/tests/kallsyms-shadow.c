@@ -2,7 +2,6 @@
 #include "debug.h"
 #include "dso.h"
 #include "fake-root.h"
-#include "kallsyms-scan.h"
 #include "machine.h"
 #include "map.h"
 #include "maps.h"
@@ -38,7 +37,6 @@ static int shadow(struct fake_root *root)
 	map__put(map);
 	map__put(module);
 	machine__exit(&machine);
-	kallsyms__forget(root->kallsyms);
 	return ret;
 }
 

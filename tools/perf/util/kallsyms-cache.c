@@ -1,97 +1,107 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "kallsyms-cache.h"
 
-#include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 #include <linux/kernel.h>
-#include <linux/sizes.h>
 #include <linux/string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <symbol/kallsyms-read.h>
 
 #include "build-id.h"
-#include "debug.h"
 #include "dso.h"
-#include "event.h"
 #include "kallsyms-file.h"
 #include "kallsyms-scan.h"
 #include "kallsyms-table.h"
-#include "machine.h"
-#include "map.h"
 #include "strlist.h"
-#include "symbol.h"
 #include "util.h"
 
-#define CORE_TABLE	"kallsyms.table"
+#define IMAGE_TABLE	"kallsyms.table"
 #define MODULE_TABLES	"module-tables"
+#define TEMP_PREFIX	".new-"
+/* A file only saves time, so it may take at most this fraction of the free space. */
+#define SPACE_SHARE	16
 
-/* A kernel's entry in the build-id cache. */
-struct entry {
-	struct build_id bid;
-	char sbuild_id[SBUILD_ID_SIZE];
-	char dir[PATH_MAX];
-};
-
-static bool entry__init(struct entry *entry, const struct build_id *bid)
+static char *entry_path(const struct build_id *kernel, const char *name, char path[PATH_MAX])
 {
-	entry->bid = *bid;
-	build_id__snprintf(bid, entry->sbuild_id, sizeof(entry->sbuild_id));
-	scnprintf(entry->dir, sizeof(entry->dir), "%s/%s/%s",
-		  buildid_dir, DSO__NAME_KALLSYMS, entry->sbuild_id);
-	return buildid_dir[0] && build_id__is_defined(bid);
+	char sbuild_id[SBUILD_ID_SIZE];
+
+	build_id__snprintf(kernel, sbuild_id, sizeof(sbuild_id));
+	scnprintf(path, PATH_MAX, "%s/%s/%s%s%s", buildid_dir, DSO__NAME_KALLSYMS, sbuild_id,
+		  name[0] ? "/" : "", name);
+	return path;
 }
 
-static bool entry__init_running(struct entry *entry, struct machine *machine)
+static char *module_path(const struct build_id *kernel, const struct kernel_module *module,
+			 char path[PATH_MAX])
 {
-	struct build_id bid = { .size = 0, };
+	size_t len = strlen(entry_path(kernel, MODULE_TABLES, path));
+
+	/* The name comes from perf.data, and must not lead out of the directory. */
+	len += scnprintf(path + len, PATH_MAX - len, "/%s",
+			 strchr(module->name, '/') ? "" : module->name);
+	build_id__snprintf(&module->bid, path + len, PATH_MAX - len);
+	return path;
+}
+
+struct kallsyms_table *kallsyms_cache__image(const struct build_id *kernel)
+{
 	char path[PATH_MAX];
 
-	scnprintf(path, sizeof(path), "%s/sys/kernel/notes", machine->root_dir);
-	return machine__is_host(machine) && !sysfs__read_build_id(path, &bid) &&
-	       entry__init(entry, &bid);
+	return kallsyms_file__read(entry_path(kernel, IMAGE_TABLE, path), kernel);
 }
 
-static bool entry__init_recorded(struct entry *entry, struct machine *machine)
+struct kallsyms_table *kallsyms_cache__module(const struct build_id *kernel,
+					      const struct kernel_module *module)
 {
-	struct map *map = machine__kernel_map(machine);
+	char path[PATH_MAX];
 
-	return machine__is_host(machine) && map && entry__init(entry, dso__bid(map__dso(map)));
+	if (!build_id__is_defined(&module->bid))
+		return NULL;
+
+	return kallsyms_file__read(module_path(kernel, module, path), &module->bid);
 }
 
-static char *entry__path(const struct entry *entry, const char *name, char path[PATH_MAX])
+bool kallsyms_cache__knows_other_build(const struct build_id *kernel,
+				       const struct kernel_module *module)
 {
-	scnprintf(path, PATH_MAX, "%s/%s", entry->dir, name);
-	return path;
+	char path[PATH_MAX], sbuild_id[SBUILD_ID_SIZE];
+	struct strlist *tables = lsdir(entry_path(kernel, MODULE_TABLES, path),
+				       lsdir_no_dot_filter);
+	struct str_node *pos;
+	bool found = false;
+
+	if (!tables)
+		return false;
+
+	build_id__snprintf(&module->bid, sbuild_id, sizeof(sbuild_id));
+	strlist__for_each_entry(pos, tables) {
+		found |= strstarts(pos->s, module->name) &&
+			 strcmp(pos->s + strlen(module->name), sbuild_id);
+	}
+	strlist__delete(tables);
+	return found;
 }
 
-/* A module's name comes from perf.data, and must not lead out of the directory. */
-static char *entry__module_path(const struct entry *entry, const char *name,
-				const struct build_id *bid, char path[PATH_MAX])
-{
-	int len = scnprintf(path, PATH_MAX, "%s/" MODULE_TABLES "/%s", entry->dir,
-			    strchr(name, '/') ? "" : name);
-
-	build_id__snprintf(bid, path + len, PATH_MAX - len);
-	return path;
-}
-
-static bool cache_is_writable(void)
+bool kallsyms_cache__is_writable(void)
 {
 	struct rlimit limit;
 	char parent[PATH_MAX];
 	struct stat st;
 	char *slash;
 
-	/* Without $HOME, the cache is the .debug of whatever the directory is. */
-	if (build_id_cache__disabled() || symbol_conf.symfs[0] ||
+	/* Without $HOME, the cache is the .debug of whatever the current directory is. */
+	if (build_id_cache__disabled() || !buildid_dir[0] ||
 	    (buildid_dir[0] != '/' && !getenv("HOME")))
 		return false;
 
-	/* Going past this limit is fatal. */
+	/* Going past this limit would kill the process. */
 	if (getrlimit(RLIMIT_FSIZE, &limit) || limit.rlim_cur < KALLSYMS_MAX_SIZE)
 		return false;
 
@@ -99,205 +109,111 @@ static bool cache_is_writable(void)
 	strlcpy(parent, buildid_dir, sizeof(parent));
 	slash = strrchr(parent, '/');
 	strlcpy(slash ? slash + 1 : parent, ".", 2);
-	if ((stat(buildid_dir, &st) && stat(parent, &st)) || (!geteuid() && st.st_uid))
-		return false;
-
-	return !mkdir(buildid_dir, 0755) || errno == EEXIST;
+	return (!stat(buildid_dir, &st) || !stat(parent, &st)) && S_ISDIR(st.st_mode) &&
+	       (geteuid() || !st.st_uid);
 }
 
-/* A file that appears under its name whole, or not at all. Only its owner can read it. */
-struct new_file {
-	FILE *file;
-	char temp[PATH_MAX];
-};
-
-static FILE *new_file__open(struct new_file *new, const struct entry *entry)
+static bool is_temp_file(const char *dir __maybe_unused, struct dirent *entry)
 {
-	int fd = mkstemp(entry__path(entry, ".new-XXXXXX", new->temp));
-
-	new->file = fd < 0 ? NULL : fdopen(fd, "w");
-	if (fd >= 0 && !new->file) {
-		close(fd);
-		unlink(new->temp);
-	}
-	return new->file;
+	return strstarts(entry->d_name, TEMP_PREFIX);
 }
 
-/* Discards the file if path is NULL. */
-static void new_file__close(struct new_file *new, const char *path)
-{
-	bool failed = ferror(new->file);
-
-	if (fclose(new->file) || failed || !path || rename(new->temp, path))
-		unlink(new->temp);
-}
-
-static void entry__save(const struct entry *entry, const char *path,
-			const struct kallsyms_table *table, const struct build_id *bid)
-{
-	struct new_file new;
-
-	if (new_file__open(&new, entry)) {
-		kallsyms_file__write(new.file, table, bid);
-		new_file__close(&new, path);
-	}
-}
-
-static void entry__save_module(const char *name, const struct build_id *bid,
-			       const struct kallsyms_table *table, void *entry)
+/* Removes what a perf that was killed left behind. Writing a file takes milliseconds. */
+static void remove_old_temp_files(const struct build_id *kernel)
 {
 	char path[PATH_MAX];
-	struct kallsyms_table *old = kallsyms_file__map(entry__module_path(entry, name, bid, path),
-							bid);
+	struct strlist *names = lsdir(entry_path(kernel, "", path), is_temp_file);
+	struct str_node *pos;
+	struct stat st;
 
-	if (!old) {
-		char dir[PATH_MAX];
+	if (!names)
+		return;
 
-		mkdir(entry__path(entry, MODULE_TABLES, dir), 0755);
-		entry__save(entry, path, table, bid);
+	strlist__for_each_entry(pos, names) {
+		if (!lstat(entry_path(kernel, pos->s, path), &st) && st.st_mtime < time(NULL) - 60)
+			unlink(path);
 	}
+	strlist__delete(names);
+}
+
+/* Writes @table or else @text. The file appears whole or not at all, for its owner only. */
+static void save_file(const struct build_id *kernel, const char *path,
+		      const struct kallsyms_table *table, const struct build_id *bid,
+		      const char *text, size_t size)
+{
+	char temp[PATH_MAX];
+	struct statvfs fs;
+	bool failed;
+	FILE *file;
+	int fd;
+
+	if (statvfs(entry_path(kernel, "", temp), &fs) ||
+	    (u64)fs.f_bavail * fs.f_frsize / SPACE_SHARE < size)
+		return;
+
+	fd = mkstemp(entry_path(kernel, TEMP_PREFIX "XXXXXX", temp));
+	if (fd < 0)
+		return;
+
+	file = fdopen(fd, "w");
+	if (!file) {
+		close(fd);
+		unlink(temp);
+		return;
+	}
+
+	if (table)
+		kallsyms_file__write(file, table, bid);
+	else
+		fwrite(text, 1, size, file);
+
+	failed = ferror(file);
+	if (fclose(file) || failed || rename(temp, path))
+		unlink(temp);
+}
+
+static void save_table(const struct build_id *kernel, const char *path,
+		       const struct kallsyms_table *table, const struct build_id *bid)
+{
+	struct kallsyms_table *old = kallsyms_file__read(path, bid);
+
+	if (!old)
+		save_file(kernel, path, table, bid, NULL, kallsyms_file__size(table));
 	kallsyms_table__put(old);
 }
 
-/* Makes the pass, and keeps from it the text, the kernel's table and those of the modules. */
-static void entry__fill(struct entry *entry, const char *live)
-{
-	char buffer[SZ_64K], path[PATH_MAX];
-	struct kallsyms_table *core;
-	struct new_file text;
-
-	if (!cache_is_writable() || mkdir_p(entry->dir, 0755))
-		return;
-
-	/* An existing copy stays, as it may have modules that are not loaded now. */
-	entry__path(entry, "kallsyms", path);
-	if (!kallsyms__is_scanned(live) && !kallsyms__shows_addresses(path) &&
-	    new_file__open(&text, entry)) {
-		setvbuf(text.file, buffer, _IOFBF, sizeof(buffer));
-		new_file__close(&text, kallsyms__scan(live, text.file) ? NULL : path);
-	}
-
-	core = kallsyms__core(live);
-	if (core) {
-		entry__save(entry, entry__path(entry, CORE_TABLE, path), core, &entry->bid);
-		kallsyms__visit_modules(live, entry__save_module, entry);
-	}
-	kallsyms_table__put(core);
-
-	/* The link is what perf buildid-cache finds the entry by. */
-	build_id_cache__link(entry->sbuild_id, entry->dir);
-	build_id_cache__protect_kallsyms();
-}
-
-struct live_anchor {
-	enum kallsyms_mark mark;
-	u64 addr;
-	int lines_left;
-};
-
-static int live_anchor__find(void *arg, struct kallsyms_entry *line)
-{
-	struct live_anchor *anchor = arg;
-
-	anchor->mark = kallsyms_entry__mark(line);
-	anchor->addr = line->addr;
-	if (anchor->mark <= KALLSYMS_STEXT)
-		return 1;
-
-	return --anchor->lines_left ? 0 : -1;
-}
-
-/* Returns NULL if the table is to come from a pass, which may have been made by then. */
-static struct kallsyms_table *running_core(struct machine *machine, const char *live)
-{
-	/* At most the per-cpu symbols come before the text. */
-	struct live_anchor anchor = { .lines_left = 4096, };
-	struct kallsyms_table *core;
-	char path[PATH_MAX];
-	struct entry entry;
-	u64 addr;
-
-	if (!entry__init_running(&entry, machine) ||
-	    kallsyms__read(live, /*copy=*/NULL, live_anchor__find, &anchor) <= 0 || !anchor.addr)
-		return NULL;
-
-	core = kallsyms_file__map(entry__path(&entry, CORE_TABLE, path), &entry.bid);
-	if (core && kallsyms_table__mark(core, anchor.mark, &addr)) {
-		core->base += anchor.addr - addr;
-		return core;
-	}
-
-	kallsyms_table__put(core);
-	entry__fill(&entry, live);
-	return NULL;
-}
-
-struct kallsyms_table *kallsyms_cache__core(struct machine *machine, const char *filename)
-{
-	struct kallsyms_table *core = NULL;
-	char path[PATH_MAX];
-	struct entry entry;
-
-	machine__get_kallsyms_filename(machine, path, sizeof(path));
-	if (!strcmp(filename, path)) {
-		if (!machine->running_core)
-			machine->running_core = running_core(machine, filename) ?:
-						kallsyms__core(filename);
-		return kallsyms_table__get(machine->running_core);
-	}
-
-	if (entry__init_recorded(&entry, machine) &&
-	    !strcmp(filename, entry__path(&entry, "kallsyms", path)))
-		core = kallsyms_file__map(entry__path(&entry, CORE_TABLE, path), &entry.bid);
-
-	return core ?: kallsyms__core(filename);
-}
-
-struct kallsyms_table *kallsyms_cache__module(struct machine *machine, const char *name,
-					      const struct build_id *bid)
-{
-	struct kallsyms_table *text;
-	struct entry entry, running;
-	char path[PATH_MAX];
-
-	if (!build_id__is_defined(bid) || !entry__init_recorded(&entry, machine))
-		return NULL;
-
-	text = kallsyms_file__map(entry__module_path(&entry, name, bid, path), bid);
-	if (text || symbol_conf.symfs[0] || !entry__init_running(&running, machine) ||
-	    strcmp(running.dir, entry.dir))
-		return text;
-
-	/* The kernel first, so that a cold cache gets its copy of the text from this pass. */
-	machine__get_kallsyms_filename(machine, path, sizeof(path));
-	kallsyms_table__put(kallsyms_cache__core(machine, path));
-
-	text = kallsyms__module(path, name, bid);
-	if (text && cache_is_writable() && !access(entry.dir, W_OK))
-		kallsyms__visit_modules(path, entry__save_module, &entry);
-	return text;
-}
-
-bool kallsyms_cache__has_other_build(struct machine *machine, const char *name,
-				     const struct build_id *bid)
+void kallsyms_cache__save(const struct build_id *kernel, const struct kallsyms_scan *scan,
+			  const char *text, size_t size)
 {
 	char path[PATH_MAX], sbuild_id[SBUILD_ID_SIZE];
-	struct strlist *tables;
-	struct str_node *pos;
-	struct entry entry;
-	bool found = false;
+	struct kernel_module *module;
+	sigset_t all, old;
 
-	if (!build_id__is_defined(bid) || !entry__init_recorded(&entry, machine))
-		return false;
+	if (mkdir_p(entry_path(kernel, "", path), 0755))
+		return;
 
-	tables = lsdir(entry__path(&entry, MODULE_TABLES, path), lsdir_no_dot_filter);
-	if (!tables)
-		return false;
+	/* The link is what perf buildid-cache finds the entry by. */
+	build_id__snprintf(kernel, sbuild_id, sizeof(sbuild_id));
+	build_id_cache__link(sbuild_id, path);
+	build_id_cache__protect_kallsyms();
+	remove_old_temp_files(kernel);
 
-	build_id__snprintf(bid, sbuild_id, sizeof(sbuild_id));
-	strlist__for_each_entry(pos, tables)
-		found |= strstarts(pos->s, name) && strcmp(pos->s + strlen(name), sbuild_id);
+	/* Ctrl-C has to wait, or it would leave a temporary file. */
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, &old);
 
-	strlist__delete(tables);
-	return found;
+	if (text && !scan->disturbed)
+		save_file(kernel, entry_path(kernel, "kallsyms", path), NULL, NULL, text, size);
+	save_table(kernel, entry_path(kernel, IMAGE_TABLE, path), scan->image, kernel);
+
+	if (scan->modules.nr)
+		mkdir(entry_path(kernel, MODULE_TABLES, path), 0755);
+	module_list__for_each(&scan->modules, module) {
+		if (module->table && !module->table->base_is_guess &&
+		    build_id__is_defined(&module->bid))
+			save_table(kernel, module_path(kernel, module, path), module->table,
+				   &module->bid);
+	}
+
+	pthread_sigmask(SIG_SETMASK, &old, NULL);
 }

@@ -3,40 +3,41 @@
 #define __PERF_KALLSYMS_CACHE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 struct build_id;
+struct kallsyms_scan;
 struct kallsyms_table;
-struct machine;
+struct kernel_module;
 
 /*
- * The symbols of a build keep their distances from boot to boot, so the tables of
- * a running kernel and its modules are kept in its entry in the build-id cache.
- * Whatever is wrong with the cache costs a pass and nothing else.
+ * The symbols of one build keep their distances from boot to boot, so the tables of
+ * a kernel and its modules are kept in the kernel's entry in the build-id cache.
+ * In all of these functions, @kernel is the build id that names that entry.
  */
 
-/**
- * kallsyms_cache__core() - Like kallsyms__core(), without the pass if possible.
- * @machine: Whose kernel.
- * @filename: The running kernel's kallsyms, or the cached copy of the recorded
- *            kernel's, to be helped. Any other file is just read.
- */
-struct kallsyms_table *kallsyms_cache__core(struct machine *machine, const char *filename);
+/* These return a table with a made-up base, or NULL if no sound one is cached. */
+struct kallsyms_table *kallsyms_cache__image(const struct build_id *kernel);
+struct kallsyms_table *kallsyms_cache__module(const struct build_id *kernel,
+					      const struct kernel_module *module);
+
+/* Whether the entry has a table for a module of this name with another build id. */
+bool kallsyms_cache__knows_other_build(const struct build_id *kernel,
+				       const struct kernel_module *module);
+
+/* Whether the cache may be written without harm to its owner or to this process. */
+bool kallsyms_cache__is_writable(void);
 
 /**
- * kallsyms_cache__module() - Returns the functions of one build of a module, or NULL.
- * @machine: Whose module.
- * @name: The module, in brackets.
- * @bid: The build. If it is loaded but not cached, this makes the pass and caches it.
- */
-struct kallsyms_table *kallsyms_cache__module(struct machine *machine, const char *name,
-					      const struct build_id *bid);
-
-/**
- * kallsyms_cache__has_other_build() - Whether another build of a module was seen.
+ * kallsyms_cache__save() - Store what a pass over a running kernel's kallsyms found.
+ * @kernel: The build id of that kernel.
+ * @scan: The result of the pass.
+ * @text: If not NULL, the text that was read, to be the entry's copy of kallsyms.
+ * @size: The length of @text.
  *
- * The cached copy of kallsyms, which has only names, may then describe that one.
+ * A failure costs a later command a pass and nothing else, so it is not reported.
  */
-bool kallsyms_cache__has_other_build(struct machine *machine, const char *name,
-				     const struct build_id *bid);
+void kallsyms_cache__save(const struct build_id *kernel, const struct kallsyms_scan *scan,
+			  const char *text, size_t size);
 
 #endif /* __PERF_KALLSYMS_CACHE_H */

@@ -7,53 +7,57 @@
 
 #include "debug.h"
 #include "kallsyms-scan.h"
+#include "kallsyms-source.h"
 #include "kallsyms-table.h"
 
-static bool is_empty_file(const char *filename)
+static const char *why_no_symbols(const char *filename)
 {
 	struct stat st;
 
-	return !stat(filename, &st) && S_ISREG(st.st_mode) && !st.st_size;
+	if (!stat(filename, &st) && S_ISREG(st.st_mode) && !st.st_size)
+		return "it is empty";
+	return "it has no symbol lines (ADDRESS TYPE NAME)";
 }
 
-static const char *kallsyms__fault(const char *filename, char *buf, size_t size)
+static const char *source__fault(struct kallsyms_source *source, char *buf, size_t size)
 {
-	int err = kallsyms__scan(filename, /*copy=*/NULL);
-	struct kallsyms_table *core;
-	bool has_anchor;
-	u64 anchor;
+	const struct kallsyms_scan *scan;
+	u64 addr;
+	int err;
 
-	switch (err) {
-	case 0:
-		break;
-	case -ENODATA:
-		return is_empty_file(filename) ? "it is empty" :
-		       "it has no symbol lines (ADDRESS TYPE NAME)";
-	case -EILSEQ:
+	scan = kallsyms_source__scan(source, &err);
+	if (err == -EILSEQ) {
 		return "it is not plain text and has no symbol lines.\n"
 		       "Unpack a compressed file, convert UTF-16, and pass ELF as vmlinux";
-	case -EMSGSIZE:
+	}
+	if (err == -EMSGSIZE)
 		return "a line is longer than 32 KiB";
-	case -EFBIG:
+	if (err == -EFBIG)
 		return "it is larger than 1 GiB";
-	case -EKEYREJECTED:
+	if (err && err != -ENODATA)
+		return str_error_r(-err, buf, size);
+
+	if (err || (!kallsyms_table__nr(scan->image) && !kallsyms_table__nr(scan->dynamic)))
+		return why_no_symbols(kallsyms_source__name(source));
+	if (!scan->has_addresses) {
 		return "all its addresses are zero.\n"
 		       "Save it as root, with /proc/sys/kernel/kptr_restrict at 0 or 1";
-	default:
-		return str_error_r(-err, buf, size);
 	}
-
-	core = kallsyms__core(filename);
-	has_anchor = kallsyms_table__anchor(core, &anchor);
-	kallsyms_table__put(core);
-	return has_anchor ? NULL : "it has no reference symbol (_text or _stext)";
+	if (!kallsyms_table__reference(scan->image, &addr))
+		return "it has no reference symbol (_text or _stext)";
+	return NULL;
 }
 
-int kallsyms__check(const char *filename)
+int kallsyms__check(const char *filename, struct kallsyms_source **source)
 {
 	char buf[STRERR_BUFSIZE];
-	const char *fault = filename ? kallsyms__fault(filename, buf, sizeof(buf)) : NULL;
+	const char *fault;
 
+	if (!filename || *source)
+		return 0;
+
+	*source = kallsyms_source__new_file(KALLSYMS_NAMED, filename);
+	fault = *source ? source__fault(*source, buf, sizeof(buf)) : "there is no memory for it";
 	if (!fault)
 		return 0;
 

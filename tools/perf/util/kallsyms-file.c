@@ -11,6 +11,7 @@
 #include <linux/sizes.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <internal/lib.h>
 
 #include "build-id.h"
 #include "debug.h"
@@ -24,7 +25,7 @@ struct file_header {
 	char magic[8];
 	u32 version;
 	u8 build_id[BUILD_ID_SIZE];
-	struct kallsyms_shape shape;
+	struct kallsyms_header table;
 	u64 checksum;
 };
 
@@ -33,27 +34,27 @@ static_assert(sizeof(struct file_header) == 96, "The format needs a new version"
 /* In the order of the file, which keeps each one aligned. */
 enum array { OFFSETS, NAMES, NEXT, BUCKETS, TYPES, STRINGS, NR_ARRAYS };
 
-static u64 array__size(enum array array, const struct kallsyms_shape *shape)
+static u64 array__size(enum array array, const struct kallsyms_header *sizes)
 {
-	const u64 sizes[NR_ARRAYS] = {
-		[OFFSETS]	= (u64)shape->nr * sizeof(u64),
-		[NAMES]		= (u64)shape->nr * sizeof(u32),
-		[NEXT]		= (u64)shape->nr * sizeof(u32),
-		[BUCKETS]	= (u64)shape->nr_buckets * sizeof(u32),
-		[TYPES]		= shape->nr,
-		[STRINGS]	= shape->strings_size,
+	const u64 bytes[NR_ARRAYS] = {
+		[OFFSETS]	= (u64)sizes->nr * sizeof(u64),
+		[NAMES]		= (u64)sizes->nr * sizeof(u32),
+		[NEXT]		= (u64)sizes->nr * sizeof(u32),
+		[BUCKETS]	= (u64)sizes->nr_buckets * sizeof(u32),
+		[TYPES]		= sizes->nr,
+		[STRINGS]	= sizes->strings_size,
 	};
 
-	return sizes[array];
+	return bytes[array];
 }
 
 /* The offset of NR_ARRAYS is the size of the file. */
-static u64 array__offset(enum array array, const struct kallsyms_shape *shape)
+static u64 array__offset(enum array array, const struct kallsyms_header *sizes)
 {
 	u64 offset = sizeof(struct file_header);
 
 	for (enum array i = 0; i < array; i++)
-		offset += array__size(i, shape);
+		offset += array__size(i, sizes);
 	return offset;
 }
 
@@ -83,132 +84,134 @@ static u64 checksum(u64 sum, const void *data, size_t size)
 	return sum;
 }
 
-/* The checksum is yet to take in the arrays. */
-static void header__init(struct file_header *header, const struct kallsyms_shape *shape,
+static void table__arrays(const struct kallsyms_table *table, const void *arrays[NR_ARRAYS])
+{
+	arrays[OFFSETS] = table->offsets;
+	arrays[NAMES] = table->names;
+	arrays[NEXT] = table->next;
+	arrays[BUCKETS] = table->buckets;
+	arrays[TYPES] = table->types;
+	arrays[STRINGS] = table->strings;
+}
+
+static void header__init(struct file_header *header, const struct kallsyms_table *table,
 			 const struct build_id *bid)
 {
+	const void *arrays[NR_ARRAYS];
+
 	memset(header, 0, sizeof(*header));
 	memcpy(header->magic, "PERFKSYM", sizeof(header->magic));
 	memcpy(header->build_id, bid->data, bid->size);
 	header->version = KALLSYMS_FILE_VERSION;
-	header->shape = *shape;
-	header->checksum = checksum(0, shape, sizeof(*shape));
+	header->table = table->header;
+	header->checksum = checksum(0, &table->header, sizeof(table->header));
+
+	table__arrays(table, arrays);
+	for (enum array array = 0; array < NR_ARRAYS; array++) {
+		u64 size = array__size(array, &table->header);
+
+		for (u64 pos = 0; pos < size; pos += CHECKSUM_BLOCK) {
+			header->checksum = checksum(header->checksum, arrays[array] + pos,
+						    min_t(u64, size - pos, CHECKSUM_BLOCK));
+		}
+	}
+}
+
+u64 kallsyms_file__size(const struct kallsyms_table *table)
+{
+	return array__offset(NR_ARRAYS, &table->header);
 }
 
 void kallsyms_file__write(FILE *file, const struct kallsyms_table *table,
 			  const struct build_id *bid)
 {
-	const void *arrays[NR_ARRAYS] = {
-		table->offsets, table->names, table->next, table->buckets, table->types,
-		table->strings,
-	};
+	const void *arrays[NR_ARRAYS];
 	struct file_header header;
 
-	header__init(&header, &table->shape, bid);
-	for (enum array array = 0; array < NR_ARRAYS; array++) {
-		u64 size = array__size(array, &table->shape);
-
-		for (u64 pos = 0; pos < size; pos += CHECKSUM_BLOCK) {
-			header.checksum = checksum(header.checksum, arrays[array] + pos,
-						   min_t(u64, size - pos, CHECKSUM_BLOCK));
-		}
-	}
-
+	header__init(&header, table, bid);
+	table__arrays(table, arrays);
 	fwrite(&header, sizeof(header), 1, file);
 	for (enum array array = 0; array < NR_ARRAYS; array++) {
-		if (array__size(array, &table->shape))
-			fwrite(arrays[array], array__size(array, &table->shape), 1, file);
+		if (array__size(array, &table->header))
+			fwrite(arrays[array], array__size(array, &table->header), 1, file);
 	}
 }
 
 /* A checksum is no defence against a file from perf archive that was made to do harm. */
-static bool block__is_in_bounds(enum array array, const struct kallsyms_shape *shape,
-				const void *block, u32 pos, u32 size)
+static bool table__is_in_bounds(const struct kallsyms_table *table)
 {
-	u32 first = pos / sizeof(u32), nr = size / sizeof(u32), bad = 0;
-	const u32 *words = block;
-
-	for (u32 i = 0; array == NAMES && i < nr; i++)
-		bad |= words[i] >= shape->strings_size;
+	const struct kallsyms_header *sizes = &table->header;
+	u32 bad = !sizes->nr_buckets;
 
 	/* Adding 1 turns KALLSYMS_NONE into 0. */
-	for (u32 i = 0; (array == NEXT || array == BUCKETS) && i < nr; i++)
-		bad |= words[i] + 1 > shape->nr;
+	for (u32 i = 0; i < sizes->nr; i++) {
+		bad |= table->names[i] >= sizes->strings_size;
+		bad |= (table->next[i] + 1 > sizes->nr) | (table->next[i] <= i);
+	}
+	for (u32 i = 0; i < sizes->nr_buckets; i++)
+		bad |= table->buckets[i] + 1 > sizes->nr;
 
-	for (u32 i = 0; array == NEXT && i < nr; i++)
-		bad |= words[i] <= first + i;
-
-	if (array == STRINGS && pos + size == shape->strings_size)
-		bad |= ((const char *)block)[size - 1];
-	return !bad;
+	return !bad && (!sizes->strings_size || !table->strings[sizes->strings_size - 1]);
 }
 
-/* Reads the file, as going through the mapping would make all of it resident. */
-static bool file__is_sound(int fd, const struct file_header *header, const struct build_id *bid)
+static void *alloc_block(size_t size)
 {
-	const struct kallsyms_shape *shape = &header->shape;
-	void *block = malloc(CHECKSUM_BLOCK);
-	bool sound = block && shape->nr_buckets;
+	void *block;
+
+	if (size < SZ_1M)
+		return malloc(size);
+
+	/* Faulting in a thousand small pages would take longer than the read. */
+	size = round_up(size, (size_t)SZ_2M);
+	block = aligned_alloc(SZ_2M, size);
+	if (block)
+		madvise(block, size, MADV_HUGEPAGE);
+	return block;
+}
+
+/* A mapping would save the copy, but it raises SIGBUS if someone truncates the file. */
+static bool table__read(struct kallsyms_table *table, int fd, ssize_t size,
+			const struct build_id *bid)
+{
+	void *block = alloc_block(size);
+	const struct file_header *header = block;
 	struct file_header expected;
 
-	header__init(&expected, shape, bid);
-	for (enum array array = 0; array < NR_ARRAYS; array++) {
-		u64 size = array__size(array, shape);
+	table->block = block;
+	if (!block || readn(fd, block, size) != size ||
+	    array__offset(NR_ARRAYS, &header->table) != (u64)size)
+		return false;
 
-		for (u64 pos = 0; sound && pos < size; pos += CHECKSUM_BLOCK) {
-			ssize_t len = min_t(u64, size - pos, CHECKSUM_BLOCK);
-
-			sound = read(fd, block, len) == len &&
-				block__is_in_bounds(array, shape, block, pos, len);
-			if (sound)
-				expected.checksum = checksum(expected.checksum, block, len);
-		}
-	}
-	free(block);
-	return sound && !memcmp(header, &expected, sizeof(expected));
-}
-
-static struct kallsyms_table *file__map(int fd, const struct kallsyms_shape *shape, size_t size)
-{
-	struct kallsyms_table *table = kallsyms_table__new(/*has_owners=*/false);
-	void *mapping = table ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
-
-	if (mapping == MAP_FAILED) {
-		kallsyms_table__put(table);
-		return NULL;
-	}
-
-	table->mapping = mapping;
-	table->mapping_size = size;
 	table->base = MADE_UP_BASE;
-	table->shape = *shape;
-	table->offsets = mapping + array__offset(OFFSETS, shape);
-	table->names = mapping + array__offset(NAMES, shape);
-	table->next = mapping + array__offset(NEXT, shape);
-	table->buckets = mapping + array__offset(BUCKETS, shape);
-	table->types = mapping + array__offset(TYPES, shape);
-	table->strings = mapping + array__offset(STRINGS, shape);
-	return table;
+	table->header = header->table;
+	table->offsets = block + array__offset(OFFSETS, &table->header);
+	table->names = block + array__offset(NAMES, &table->header);
+	table->next = block + array__offset(NEXT, &table->header);
+	table->buckets = block + array__offset(BUCKETS, &table->header);
+	table->types = block + array__offset(TYPES, &table->header);
+	table->strings = block + array__offset(STRINGS, &table->header);
+
+	header__init(&expected, table, bid);
+	return !memcmp(header, &expected, sizeof(expected)) && table__is_in_bounds(table);
 }
 
-struct kallsyms_table *kallsyms_file__map(const char *path, const struct build_id *bid)
+struct kallsyms_table *kallsyms_file__read(const char *path, const struct build_id *bid)
 {
 	int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-	struct kallsyms_table *table = NULL;
-	struct file_header header;
+	struct kallsyms_table *table;
 	struct stat st;
 
 	if (fd < 0)
 		return NULL;
 
-	if (!fstat(fd, &st) && S_ISREG(st.st_mode) && st.st_uid == geteuid() &&
-	    !(st.st_mode & 022) && st.st_size <= INT32_MAX &&
-	    read(fd, &header, sizeof(header)) == sizeof(header) &&
-	    array__offset(NR_ARRAYS, &header.shape) == (u64)st.st_size &&
-	    file__is_sound(fd, &header, bid))
-		table = file__map(fd, &header.shape, st.st_size);
-	else
+	table = kallsyms_table__new(/*has_owners=*/false);
+	if (!table || fstat(fd, &st) || !S_ISREG(st.st_mode) || st.st_uid != geteuid() ||
+	    (st.st_mode & 022) || st.st_size < (off_t)sizeof(struct file_header) ||
+	    st.st_size > SZ_1G || !table__read(table, fd, st.st_size, bid)) {
 		pr_debug("Ignoring %s: damaged, outdated or not ours\n", path);
+		kallsyms_table__put(table);
+		table = NULL;
+	}
 
 	close(fd);
 	return table;

@@ -3,28 +3,28 @@
 #define __PERF_KALLSYMS_FILE_H
 
 #include <stdio.h>
+#include <linux/types.h>
 
 struct build_id;
 struct kallsyms_table;
 
 /*
- * A table without owners as a file, which is the table as it is in memory less its
- * base. See Documentation/kallsyms-table.txt.
+ * The file format of a table that has no owners. It is the table as it is in
+ * memory, less its base. See Documentation/kallsyms-table.txt.
  */
 
-/** kallsyms_file__write() - Write the table of a build. Check @file with ferror(). */
+/* Returns how many bytes kallsyms_file__write() will write. */
+u64 kallsyms_file__size(const struct kallsyms_table *table);
+
+/* Writes the table of the build @bid. Check @file with ferror() afterwards. */
 void kallsyms_file__write(FILE *file, const struct kallsyms_table *table,
 			  const struct build_id *bid);
 
-/**
- * kallsyms_file__map() - Map the table of a build.
- * @path: The file.
- * @bid: The build that it must be for.
- *
- * Return: The table, at a made-up base that the caller may change by whole pages.
- * NULL if the file is missing, damaged, of another version, or if another user
+/*
+ * Reads the table of the build @bid, and gives it a made-up base. Returns NULL if
+ * the file is missing, damaged or of another version or build, or if another user
  * could have written it.
  */
-struct kallsyms_table *kallsyms_file__map(const char *path, const struct build_id *bid);
+struct kallsyms_table *kallsyms_file__read(const char *path, const struct build_id *bid);
 
 #endif /* __PERF_KALLSYMS_FILE_H */

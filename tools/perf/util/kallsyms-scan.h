@@ -4,60 +4,47 @@
 
 #include <stdbool.h>
 #include <stdio.h>
-#include <linux/types.h>
+#include <linux/string.h>
 
-struct build_id;
-struct kallsyms_table;
-
-/*
- * The first question about a kallsyms file reads all of it, and that answers
- * every later one in the process. A file called ROOT/proc/kallsyms is taken to be
- * a running kernel's, with ROOT/proc/modules and ROOT/sys to go with it.
- *
- * The tables that are returned have a reference for the caller to put.
- */
+#include "module-list.h"
 
 /**
- * kallsyms__scan() - Read a file, unless that has been done.
- * @filename: The file.
- * @copy: If not NULL, read it in any case, and write the text here.
+ * struct kallsyms_scan - All that one pass over a kallsyms file finds.
+ * @image: The symbols of the kernel image, which is what vmlinux holds.
+ * @dynamic: All other symbols, with their owners: those of modules, BPF, ftrace
+ *           and kprobes, and the entry trampolines, which have no owner.
+ * @modules: The modules, each with a table of its functions.
+ * @has_addresses: false if the kernel hid its addresses by printing zeros.
+ * @disturbed: Whether a module came or went during the pass. The kernel finds
+ *             a module's line by one index across all modules, so lines of
+ *             any module may then be missing. @modules has no tables then.
  *
- * Return: 0, an error of kallsyms__read(), -ENODATA if there are no symbols, or
- * -EKEYREJECTED if all addresses are zero.
+ * A zeroed struct is an empty scan.
  */
-int kallsyms__scan(const char *filename, FILE *copy);
-
-/** kallsyms__is_scanned() - Whether the questions below will cost no read. */
-bool kallsyms__is_scanned(const char *filename);
-
-/** kallsyms__forget() - Make the next question read the file again. */
-void kallsyms__forget(const char *filename);
-
-/** kallsyms__core() - Returns the kernel image's symbols, or NULL on any error. */
-struct kallsyms_table *kallsyms__core(const char *filename);
+struct kallsyms_scan {
+	struct kallsyms_table *image, *dynamic;
+	struct module_list modules;
+	bool has_addresses, disturbed;
+};
 
 /**
- * kallsyms__tail() - Returns all other symbols, with their owners, or NULL.
+ * kallsyms_scan__read() - Read a kallsyms file from start to end.
+ * @scan: An empty scan, whose @modules may be filled from a list of modules.
+ * @path: The file. It is read once, so it can be a pipe.
+ * @root_dir: If the file is a running kernel's, where that has its proc and
+ *            sys directories. @scan->modules is then filled here. Else NULL.
+ * @copy: If not NULL, receives the text of the file.
  *
- * They are those of modules, BPF, ftrace and kprobes, which come and go, and the
- * entry trampolines, which have no owner.
+ * Return: 0 or an error of kallsyms__read().
  */
-struct kallsyms_table *kallsyms__tail(const char *filename);
+int kallsyms_scan__read(struct kallsyms_scan *scan, const char *path, const char *root_dir,
+			FILE *copy);
+void kallsyms_scan__exit(struct kallsyms_scan *scan);
 
-/**
- * kallsyms__module() - Returns the functions of a module, or NULL.
- * @filename: The file. A running kernel's is read again if the module is new.
- * @name: The module, in brackets.
- * @bid: Its build id, if known. No other build's symbols are returned, as far as
- *       the file can tell: a saved one has only names.
- */
-struct kallsyms_table *kallsyms__module(const char *filename, const char *name,
-					const struct build_id *bid);
-
-/** kallsyms__visit_modules() - Visit the modules whose build id is certain. */
-void kallsyms__visit_modules(const char *filename,
-			     void (*visit)(const char *name, const struct build_id *bid,
-					   const struct kallsyms_table *table, void *arg),
-			     void *arg);
+/* Whether an owner in kallsyms, such as "[xfs]", is a module and not BPF, ftrace or kprobes. */
+static inline bool kallsyms__owner_is_module(const char *owner)
+{
+	return owner[0] && strcmp(owner, "[bpf]") && !strstarts(owner, "[__builtin__");
+}
 
 #endif /* __PERF_KALLSYMS_SCAN_H */

@@ -8,13 +8,12 @@
 #include <linux/kernel.h>
 #include <linux/sizes.h>
 #include <linux/zalloc.h>
-#include <sys/mman.h>
 #include <symbol/kallsyms-read.h>
 #include <symbol/kallsyms.h>
 
 #include "symbol.h"
 
-static const char * const mark_names[KALLSYMS_NR_MARKS] = {
+const char * const kallsyms_bound_names[KALLSYMS_NR_BOUNDS] = {
 	[KALLSYMS_TEXT]			= "_text",
 	[KALLSYMS_STEXT]		= "_stext",
 	[KALLSYMS_ETEXT]		= "_etext",
@@ -22,42 +21,47 @@ static const char * const mark_names[KALLSYMS_NR_MARKS] = {
 	[KALLSYMS_ENTRY_TRAMPOLINE]	= "_entry_trampoline",
 };
 
-static enum kallsyms_mark mark_by_name(const char *name)
+static enum kallsyms_bound bound_by_name(const char *name)
 {
-	enum kallsyms_mark mark = 0;
+	enum kallsyms_bound bound = 0;
 
 	if (name[0] != '_' || name[1] == '_')
-		return KALLSYMS_NR_MARKS;
+		return KALLSYMS_NR_BOUNDS;
 
-	while (mark < KALLSYMS_NR_MARKS && strcmp(name, mark_names[mark]))
-		mark++;
-	return mark;
+	while (bound < KALLSYMS_NR_BOUNDS && strcmp(name, kallsyms_bound_names[bound]))
+		bound++;
+	return bound;
 }
 
-enum kallsyms_mark kallsyms_entry__mark(const struct kallsyms_entry *entry)
+enum kallsyms_bound kallsyms_entry__bound(const struct kallsyms_entry *entry)
 {
-	enum kallsyms_mark mark = entry->owner ? KALLSYMS_NR_MARKS : mark_by_name(entry->name);
+	enum kallsyms_bound bound;
 
-	/* An anchor must be one that kallsyms__get_function_start() finds. */
-	if (mark <= KALLSYMS_STEXT && !kallsyms__is_function(entry->type) && entry->type != 'A')
-		return KALLSYMS_NR_MARKS;
-	return mark;
+	if (entry->owner)
+		return KALLSYMS_NR_BOUNDS;
+
+	bound = bound_by_name(entry->name);
+	/* The reference symbol must be one that kallsyms__get_function_start() finds. */
+	if (bound <= KALLSYMS_STEXT && !kallsyms__is_function(entry->type) && entry->type != 'A')
+		return KALLSYMS_NR_BOUNDS;
+	return bound;
 }
 
-bool kallsyms_table__mark(const struct kallsyms_table *table, enum kallsyms_mark mark, u64 *addr)
+bool kallsyms_table__bound(const struct kallsyms_table *table, enum kallsyms_bound bound,
+			   u64 *addr)
 {
-	if (!(table->shape.has_marks & 1U << mark))
+	if (!(table->header.has_bounds & 1U << bound))
 		return false;
 
-	*addr = table->base + table->shape.marks[mark];
+	*addr = table->base + table->header.bounds[bound];
 	return true;
 }
 
-const char *kallsyms_table__anchor(const struct kallsyms_table *table, u64 *addr)
+const char *kallsyms_table__reference(const struct kallsyms_table *table, u64 *addr)
 {
-	for (enum kallsyms_mark mark = KALLSYMS_TEXT; mark <= KALLSYMS_STEXT; mark++) {
-		if (kallsyms_table__mark(table, mark, addr))
-			return mark_names[mark];
+	for (enum kallsyms_bound bound = KALLSYMS_TEXT; bound <= KALLSYMS_STEXT; bound++) {
+		if (kallsyms_table__bound(table, bound, addr))
+			return kallsyms_bound_names[bound];
 	}
 	return NULL;
 }
@@ -85,8 +89,8 @@ void kallsyms_table__put(struct kallsyms_table *table)
 	if (!table || !refcount_dec_and_test(&table->refcnt))
 		return;
 
-	if (table->mapping) {
-		munmap(table->mapping, table->mapping_size);
+	if (table->block) {
+		free(table->block);
 	} else {
 		free(table->offsets);
 		free(table->names);
@@ -110,7 +114,7 @@ static bool kallsyms_table__make_room(struct kallsyms_table *table, size_t bytes
 {
 	size_t size;
 
-	if (table->shape.nr == table->allocated) {
+	if (table->header.nr == table->allocated) {
 		size = table->allocated * 2 ?: 64;
 		if (!resize(table->offsets, size) || !resize(table->names, size) ||
 		    !resize(table->types, size))
@@ -118,7 +122,7 @@ static bool kallsyms_table__make_room(struct kallsyms_table *table, size_t bytes
 		table->allocated = size;
 	}
 
-	size = table->shape.strings_size + bytes;
+	size = table->header.strings_size + bytes;
 	if (size > table->strings_allocated) {
 		if (!resize(table->strings, size * 2))
 			return false;
@@ -129,36 +133,36 @@ static bool kallsyms_table__make_room(struct kallsyms_table *table, size_t bytes
 
 static void kallsyms_table__add_string(struct kallsyms_table *table, const char *str, size_t size)
 {
-	memcpy(table->strings + table->shape.strings_size, str, size);
-	table->shape.strings_size += size;
+	memcpy(table->strings + table->header.strings_size, str, size);
+	table->header.strings_size += size;
 }
 
 int kallsyms_table__add(struct kallsyms_table *table, const struct kallsyms_entry *entry)
 {
-	enum kallsyms_mark mark = kallsyms_entry__mark(entry);
-	struct kallsyms_shape *shape = &table->shape;
+	enum kallsyms_bound bound = kallsyms_entry__bound(entry);
+	struct kallsyms_header *header = &table->header;
 	const char *owner = entry->owner ?: "";
 	size_t owner_size = table->has_owners ? strlen(owner) + 1 : 0;
 	size_t size = entry->name_len + 1;
-	u32 idx = shape->nr;
+	u32 idx = header->nr;
 
-	if (mark < KALLSYMS_NR_MARKS && !(shape->has_marks & 1U << mark)) {
-		shape->has_marks |= 1U << mark;
-		shape->marks[mark] = entry->addr;
+	if (bound < KALLSYMS_NR_BOUNDS && !(header->has_bounds & 1U << bound)) {
+		header->has_bounds |= 1U << bound;
+		header->bounds[bound] = entry->addr;
 	}
 
-	if (!kallsyms__is_shown(entry->type, entry->name))
+	if (entry->type != KALLSYMS_GAP && !kallsyms__is_shown(entry->type, entry->name))
 		return 0;
 
 	if (!kallsyms_table__make_room(table, size + owner_size))
 		return -ENOMEM;
 
 	/* Where each function follows its __pfx_ or __cfi_ symbol, they share a string. */
-	if (idx && !owner_size && shape->strings_size - table->names[idx - 1] > size &&
-	    !memcmp(table->strings + shape->strings_size - size, entry->name, size)) {
-		table->names[idx] = shape->strings_size - size;
+	if (idx && !owner_size && header->strings_size - table->names[idx - 1] > size &&
+	    !memcmp(table->strings + header->strings_size - size, entry->name, size)) {
+		table->names[idx] = header->strings_size - size;
 	} else {
-		table->names[idx] = shape->strings_size;
+		table->names[idx] = header->strings_size;
 		kallsyms_table__add_string(table, entry->name, size);
 		kallsyms_table__add_string(table, owner, owner_size);
 	}
@@ -166,7 +170,7 @@ int kallsyms_table__add(struct kallsyms_table *table, const struct kallsyms_entr
 	table->offsets[idx] = entry->addr;
 	table->types[idx] = entry->type;
 	table->unsorted |= idx && entry->addr < table->offsets[idx - 1];
-	shape->nr++;
+	header->nr++;
 	return 0;
 }
 
@@ -187,7 +191,7 @@ static int row__cmp(const void *va, const void *vb)
 
 static int kallsyms_table__sort(struct kallsyms_table *table)
 {
-	u32 nr = table->shape.nr;
+	u32 nr = table->header.nr;
 	struct row *rows = calloc(nr, sizeof(*rows));
 
 	if (!rows)
@@ -207,7 +211,7 @@ static int kallsyms_table__sort(struct kallsyms_table *table)
 	return 0;
 }
 
-/* Three words of a name tell enough, and cost a quarter of hashing each byte. */
+/* Hashes the first, middle and last 8 bytes, in a quarter of the time for all bytes. */
 static u32 name__hash(const char *name)
 {
 	size_t len = strlen(name);
@@ -230,38 +234,38 @@ static u32 *kallsyms_table__bucket(const struct kallsyms_table *table, const cha
 {
 	u64 hash = name__hash(arch__normalize_symbol_name(name));
 
-	return &table->buckets[hash * table->shape.nr_buckets >> 32];
+	return &table->buckets[hash * table->header.nr_buckets >> 32];
 }
 
 int kallsyms_table__finish(struct kallsyms_table *table, u64 origin, u64 low, u64 high)
 {
-	struct kallsyms_shape *shape = &table->shape;
+	struct kallsyms_header *header = &table->header;
 	u32 nr = 0;
 
 	if (table->unsorted && kallsyms_table__sort(table))
 		return -ENOMEM;
 
 	table->base = round_down(origin, SZ_4K);
-	for (enum kallsyms_mark mark = 0; mark < KALLSYMS_NR_MARKS; mark++) {
-		if (shape->has_marks & 1U << mark)
-			shape->marks[mark] -= table->base;
+	for (enum kallsyms_bound bound = 0; bound < KALLSYMS_NR_BOUNDS; bound++) {
+		if (header->has_bounds & 1U << bound)
+			header->bounds[bound] -= table->base;
 	}
 
-	for (u32 i = 0; i < shape->nr; i++) {
+	for (u32 i = 0; i < header->nr; i++) {
 		if (table->offsets[i] < low || table->offsets[i] > high)
 			continue;
 		table->offsets[nr] = table->offsets[i] - table->base;
 		table->names[nr] = table->names[i];
 		table->types[nr++] = table->types[i];
 	}
-	shape->nr = nr;
+	header->nr = nr;
 
 	/* Chains rather than probing: some names occur thousands of times. */
-	shape->nr_buckets = nr / 4 + 1;
-	if (!resize(table->next, nr + 1) || !resize(table->buckets, shape->nr_buckets))
+	header->nr_buckets = nr / 4 + 1;
+	if (!resize(table->next, nr + 1) || !resize(table->buckets, header->nr_buckets))
 		return -ENOMEM;
 
-	memset(table->buckets, 0xff, shape->nr_buckets * sizeof(*table->buckets));
+	memset(table->buckets, 0xff, header->nr_buckets * sizeof(*table->buckets));
 	while (nr--) {
 		u32 *bucket = kallsyms_table__bucket(table, kallsyms_table__name(table, nr));
 
@@ -280,7 +284,7 @@ const char *kallsyms_table__owner(const struct kallsyms_table *table, u32 idx)
 
 u32 kallsyms_table__count_below(const struct kallsyms_table *table, u64 addr)
 {
-	u32 low = 0, high = table->shape.nr;
+	u32 low = 0, high = table->header.nr;
 
 	while (low < high) {
 		u32 mid = low + (high - low) / 2;
@@ -296,14 +300,16 @@ u32 kallsyms_table__count_below(const struct kallsyms_table *table, u64 addr)
 u64 kallsyms_table__end(const struct kallsyms_table *table, u32 idx)
 {
 	u64 start = kallsyms_table__addr(table, idx);
-	u64 end = round_up(start + SZ_4K, SZ_4K);
+	u64 end = round_up(start + 1, SZ_4K);
 	u32 next = idx + 1;
 
+	if (table->types[idx] == KALLSYMS_GAP)
+		return start;
 	if (end < start)
 		end = ~0ULL;
-	if (next < table->shape.nr && kallsyms_table__addr(table, next) == start)
+	if (next < table->header.nr && kallsyms_table__addr(table, next) == start)
 		next = kallsyms_table__count_below(table, start + 1);
-	if (next <= idx || next == table->shape.nr)
+	if (next <= idx || next == table->header.nr)
 		return end;
 
 	if (strcmp(kallsyms_table__owner(table, next - 1), kallsyms_table__owner(table, next)))
@@ -323,11 +329,11 @@ u32 kallsyms_table__find_name(const struct kallsyms_table *table, const char *na
 
 bool kallsyms_table__lookup(const struct kallsyms_table *table, const char *name, u64 *addr)
 {
-	enum kallsyms_mark mark = mark_by_name(name);
+	enum kallsyms_bound bound = bound_by_name(name);
 	u32 idx;
 
-	if (mark < KALLSYMS_NR_MARKS)
-		return kallsyms_table__mark(table, mark, addr);
+	if (bound < KALLSYMS_NR_BOUNDS)
+		return kallsyms_table__bound(table, bound, addr);
 
 	idx = kallsyms_table__find_name(table, name, KALLSYMS_NONE);
 	if (idx != KALLSYMS_NONE)

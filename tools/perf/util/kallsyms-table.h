@@ -10,37 +10,42 @@
 struct kallsyms_entry;
 
 /**
- * enum kallsyms_mark - Symbols that describe the kernel's layout.
+ * enum kallsyms_bound - The symbols that tell where the kernel image lies.
  * @KALLSYMS_TEXT: _text, which arm64 lists only with CONFIG_KALLSYMS_ALL.
  * @KALLSYMS_STEXT: _stext.
  * @KALLSYMS_ETEXT: _etext.
  * @KALLSYMS_EDATA: _edata, listed only with CONFIG_KALLSYMS_ALL.
  * @KALLSYMS_ENTRY_TRAMPOLINE: _entry_trampoline, the code that x86-64 kernels
  *                             with entry trampolines map once for each CPU.
- * @KALLSYMS_NR_MARKS: Their number.
+ * @KALLSYMS_NR_BOUNDS: The number of these symbols.
  */
-enum kallsyms_mark {
+enum kallsyms_bound {
 	KALLSYMS_TEXT,
 	KALLSYMS_STEXT,
 	KALLSYMS_ETEXT,
 	KALLSYMS_EDATA,
 	KALLSYMS_ENTRY_TRAMPOLINE,
-	KALLSYMS_NR_MARKS,
+	KALLSYMS_NR_BOUNDS,
 };
 
+extern const char * const kallsyms_bound_names[KALLSYMS_NR_BOUNDS];
+
+/* The index of no symbol. */
 #define KALLSYMS_NONE	0xffffffffU
+/* The type of a nameless entry that only ends the symbol before it. */
+#define KALLSYMS_GAP	'-'
 
 /**
- * struct kallsyms_shape - The part of a table that is not an array.
- * @marks: Offsets of the marks, whatever their type.
- * @has_marks: A bit for each of @marks that is valid.
- * @nr: Number of symbols.
- * @nr_buckets: Size of the name index.
- * @strings_size: Bytes in the string block.
+ * struct kallsyms_header - The fixed-size part of a table, as it is cached.
+ * @bounds: The offset of each enum kallsyms_bound, whatever its type letter.
+ * @has_bounds: A bit for each of @bounds that the kernel lists.
+ * @nr: The number of symbols.
+ * @nr_buckets: The size of the hash table of names.
+ * @strings_size: The number of bytes that the names take.
  */
-struct kallsyms_shape {
-	u64 marks[KALLSYMS_NR_MARKS];
-	u32 has_marks;
+struct kallsyms_header {
+	u64 bounds[KALLSYMS_NR_BOUNDS];
+	u32 has_bounds;
 	u32 nr;
 	u32 nr_buckets;
 	u32 strings_size;
@@ -48,32 +53,31 @@ struct kallsyms_shape {
 
 /**
  * struct kallsyms_table - Symbols sorted by address, and then by file order.
- * @refcnt: A finished table never changes, so threads can share it.
- * @base: What the offsets count from: the start of a page.
- * @base_is_guess: For a module, that @base is the page of its first function, as
- *                 the module's own start was not known.
- * @shape: Marks and sizes.
+ * @refcnt: The references. A finished table never changes, so threads share it.
+ * @base: The page-aligned address that the offsets count from.
+ * @base_is_guess: For a module, says that @base is the page of its first
+ *                 function, because the module's own start was not known.
+ * @header: The bounds, and the sizes of the arrays below.
  * @offsets: For each symbol, its address less @base.
  * @names: For each symbol, where its name is in @strings. Rises in file order.
  * @next: For each symbol, the next in its bucket, or KALLSYMS_NONE.
  * @buckets: For each hash of a name, the first symbol, or KALLSYMS_NONE.
  * @types: For each symbol, its type letter.
- * @strings: The names.
- * @has_owners: Whether each name is followed by the symbol's owner.
- * @mapping: If not NULL, the mmap that the arrays lie in.
- * @mapping_size: Its size.
- * @allocated: Room for symbols while the table is built.
- * @strings_allocated: The same for @strings.
- * @unsorted: Whether the symbols were added out of order.
+ * @strings: The names, each ending in a NUL.
+ * @has_owners: Whether each name is followed by its owner, such as "[xfs]".
+ * @block: If not NULL, the one allocation that holds all of the arrays.
+ * @allocated: How many symbols fit in the arrays while the table is built.
+ * @strings_allocated: How many bytes fit in @strings.
+ * @unsorted: Whether the symbols were added out of address order.
  *
- * Only @base depends on the boot. Symbols that perf never shows, by their type
- * or their name, are left out.
+ * Only @base differs from boot to boot. Symbols that perf never shows, by
+ * their type or their name, are left out.
  */
 struct kallsyms_table {
 	refcount_t refcnt;
 	u64 base;
 	bool base_is_guess;
-	struct kallsyms_shape shape;
+	struct kallsyms_header header;
 	u64 *offsets;
 	u32 *names;
 	u32 *next;
@@ -81,26 +85,38 @@ struct kallsyms_table {
 	char *types;
 	char *strings;
 	bool has_owners;
-	void *mapping;
-	size_t mapping_size;
+	void *block;
 	size_t allocated;
 	size_t strings_allocated;
 	bool unsorted;
+};
+
+/**
+ * struct placed_table - A table, and where its symbols were in a recording.
+ * @table: The symbols. The holder of this struct has a reference.
+ * @bias: What to add to an address of the table to get the recorded one.
+ * @end: The recorded address at which the last symbol ends.
+ * @partial: Whether the table has only the symbols that samples hit.
+ */
+struct placed_table {
+	struct kallsyms_table *table;
+	u64 bias, end;
+	bool partial;
 };
 
 struct kallsyms_table *kallsyms_table__new(bool has_owners);
 struct kallsyms_table *kallsyms_table__get(struct kallsyms_table *table);
 void kallsyms_table__put(struct kallsyms_table *table);
 
-/** kallsyms_table__add() - Append a symbol, in any order. Returns 0 or -ENOMEM. */
+/* Appends a symbol, in any order. Returns 0 or -ENOMEM. */
 int kallsyms_table__add(struct kallsyms_table *table, const struct kallsyms_entry *entry);
 
 /**
- * kallsyms_table__finish() - Sort and index the symbols.
- * @table: The table.
+ * kallsyms_table__finish() - Sort and index the symbols, so that they can be searched.
+ * @table: A table that all symbols have been added to.
  * @origin: The address whose page becomes the base.
- * @low: Symbols below this are dropped.
- * @high: So are those above this.
+ * @low: Symbols below this address are dropped.
+ * @high: Symbols above this address are dropped.
  *
  * Return: 0 or -ENOMEM.
  */
@@ -108,7 +124,7 @@ int kallsyms_table__finish(struct kallsyms_table *table, u64 origin, u64 low, u6
 
 static inline u32 kallsyms_table__nr(const struct kallsyms_table *table)
 {
-	return table->shape.nr;
+	return table->header.nr;
 }
 
 static inline u64 kallsyms_table__addr(const struct kallsyms_table *table, u32 idx)
@@ -121,27 +137,22 @@ static inline const char *kallsyms_table__name(const struct kallsyms_table *tabl
 	return table->strings + table->names[idx];
 }
 
-/** kallsyms_table__owner() - Returns "[module]" or the like, or "". */
+/* Returns a symbol's owner, such as "[xfs]" or "[bpf]", or "" if it has none. */
 const char *kallsyms_table__owner(const struct kallsyms_table *table, u32 idx);
 
-/**
- * kallsyms_table__end() - Where a symbol ends, as kallsyms has no sizes.
- *
- * That is at the next address, but with the following page at the latest if the
- * symbol is its owner's last before another's. See symbols__fixup_end().
+/*
+ * Returns where a symbol ends. kallsyms has no sizes, so that is at the next
+ * symbol. The last one of an owner ends with the page that it starts in, as
+ * the following page can be anyone's.
  */
 u64 kallsyms_table__end(const struct kallsyms_table *table, u32 idx);
 
-/** kallsyms_table__count_below() - Returns how many symbols start below an address. */
+/* Returns how many symbols start below an address. */
 u32 kallsyms_table__count_below(const struct kallsyms_table *table, u64 addr);
 
-/**
- * kallsyms_table__find_name() - Find the symbols with a name, lowest first.
- * @table: The table.
- * @name: The name.
- * @prev: The previous result, or KALLSYMS_NONE to start.
- *
- * Return: An index, or KALLSYMS_NONE.
+/*
+ * Returns the index of the lowest symbol called @name, or of the next one after
+ * the previous result @prev. KALLSYMS_NONE both starts and ends the search.
  */
 u32 kallsyms_table__find_name(const struct kallsyms_table *table, const char *name, u32 prev);
 
@@ -149,16 +160,15 @@ u32 kallsyms_table__find_name(const struct kallsyms_table *table, const char *na
 	for (idx = KALLSYMS_NONE;						\
 	     (idx = kallsyms_table__find_name(table, name, idx)) != KALLSYMS_NONE;)
 
-/** kallsyms_entry__mark() - Returns which mark a line is, or KALLSYMS_NR_MARKS. */
-enum kallsyms_mark kallsyms_entry__mark(const struct kallsyms_entry *entry);
+/* Returns which bound a line of kallsyms is, or KALLSYMS_NR_BOUNDS for none. */
+enum kallsyms_bound kallsyms_entry__bound(const struct kallsyms_entry *entry);
 
-/** kallsyms_table__mark() - Get the address of a mark, if the table has it. */
-bool kallsyms_table__mark(const struct kallsyms_table *table, enum kallsyms_mark mark, u64 *addr);
-
-/** kallsyms_table__lookup() - Get the address of a mark or a symbol by its name. */
+/* These set *addr and return true if the table has the symbol. */
+bool kallsyms_table__bound(const struct kallsyms_table *table, enum kallsyms_bound bound,
+			   u64 *addr);
 bool kallsyms_table__lookup(const struct kallsyms_table *table, const char *name, u64 *addr);
 
-/** kallsyms_table__anchor() - Get _text, else _stext. Returns its name, or NULL. */
-const char *kallsyms_table__anchor(const struct kallsyms_table *table, u64 *addr);
+/* Finds the reference symbol, _text or else _stext. Returns its name, or NULL. */
+const char *kallsyms_table__reference(const struct kallsyms_table *table, u64 *addr);
 
 #endif /* __PERF_KALLSYMS_TABLE_H */

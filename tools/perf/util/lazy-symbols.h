@@ -5,72 +5,61 @@
 #include <stdbool.h>
 #include <linux/types.h>
 
-struct kallsyms_table;
+struct placed_table;
 struct rb_root_cached;
 struct symbol;
 
 /**
- * struct lazy_symbols - The symbols of a dso, made from tables when first needed.
+ * struct lazy_symbols - The symbols of a dso, made from a table when first needed.
  *
- * The dso's tree owns the symbols that have been made. Of several at one address
- * the last in the table is the one that a look-up by address finds, and the
- * others exist only with symbol_conf.allow_aliases. Threads may share it.
+ * The dso's tree owns the symbols that have been made. Of several at one address,
+ * a look-up by address finds the last in the table. The others, its aliases,
+ * exist only if they are asked for. Threads may share the struct.
  */
 struct lazy_symbols;
 
 /**
- * struct lazy_range - A part of a dso's addresses, and the table that describes it.
- * @start: The first address, in the dso.
- * @end: The one after the last.
- * @bias: What to add to an address of the table to get the dso's.
- * @table: NULL to keep later ranges out, without giving symbols.
- * @owner: If not NULL, only the symbols with this owner. It must stay valid.
+ * struct lazy_config - How to make the symbols.
+ * @tree: The dso's tree.
+ * @allow_aliases: Whether to make aliases.
+ * @demangle: If not NULL, returns the readable form of a name to free, or NULL.
+ * @load_whole: Called at most once, when a partial table lacks a symbol. Fills
+ *              in the whole table and returns true, if there is one.
+ * @arg: The first argument of @load_whole. It is freed with the symbols.
  */
-struct lazy_range {
-	u64 start, end, bias;
-	struct kallsyms_table *table;
-	const char *owner;
+struct lazy_config {
+	struct rb_root_cached *tree;
+	bool allow_aliases;
+	char *(*demangle)(const char *name);
+	bool (*load_whole)(void *arg, struct placed_table *whole);
+	void *arg;
 };
 
-/**
- * struct lazy_source - Supplies the ranges that are too costly to add in advance.
- * @extend: Called when nothing is found at *addr, or with NULL when all symbols
- *          are wanted. May call lazy_symbols__add(), and returns whether it did.
- * @release: Called when the symbols are deleted.
- */
-struct lazy_source {
-	bool (*extend)(struct lazy_source *source, struct lazy_symbols *lazy, const u64 *addr);
-	void (*release)(struct lazy_source *source);
-};
-
-/** lazy_symbols__new() - Start with no ranges. @source can be NULL. */
-struct lazy_symbols *lazy_symbols__new(struct rb_root_cached *tree, struct lazy_source *source);
+/* Takes over the reference to the table and @config->arg, also if it returns NULL. */
+struct lazy_symbols *lazy_symbols__new(const struct placed_table *table,
+				       const struct lazy_config *config);
 void lazy_symbols__delete(struct lazy_symbols *lazy);
 
-/**
- * lazy_symbols__add() - Add the parts of a range that no earlier one has.
- *
- * Call this from @extend, or before the symbols are shared. Returns 0 or -ENOMEM.
+/*
+ * Confines the symbols to the recorded addresses [@start, @end), the first of which
+ * is @dso_start in the dso. Call this once, before any symbol is made.
  */
-int lazy_symbols__add(struct lazy_symbols *lazy, const struct lazy_range *range);
+void lazy_symbols__place(struct lazy_symbols *lazy, u64 start, u64 end, u64 dso_start);
+
+/* Returns the table that the symbols were created with. */
+const struct placed_table *lazy_symbols__table(const struct lazy_symbols *lazy);
 
 struct symbol *lazy_symbols__find(struct lazy_symbols *lazy, u64 addr);
 
-/**
- * lazy_symbols__find_by_name() - Find the lowest symbol with a name.
- *
- * The ranges that were added in advance come before those from the source.
- */
-struct symbol *lazy_symbols__find_by_name(struct lazy_symbols *lazy, const char *name);
+/* Returns the lowest symbol called @name that is above @prev, which may be NULL. */
+struct symbol *lazy_symbols__find_by_name(struct lazy_symbols *lazy, const char *name,
+					  const struct symbol *prev);
 
-/** lazy_symbols__make() - Put in the tree all that @match accepts, or all if it is NULL. */
+/* Puts in the tree each symbol whose name @match accepts, or all if @match is NULL. */
 void lazy_symbols__make(struct lazy_symbols *lazy, bool (*match)(const char *name, void *arg),
 			void *arg);
 
-/** lazy_symbols__insert() - Add a symbol to the tree, for an address that has none. */
+/* Adds a symbol to the tree, for an address that has none. */
 void lazy_symbols__insert(struct lazy_symbols *lazy, struct symbol *sym);
-
-/** lazy_symbols__erase() - Take a symbol from the tree. It is not made again. */
-void lazy_symbols__erase(struct lazy_symbols *lazy, struct symbol *sym);
 
 #endif /* __PERF_LAZY_SYMBOLS_H */

@@ -6,287 +6,128 @@
 #include <string.h>
 #include <unistd.h>
 #include <linux/kernel.h>
+#include <linux/list.h>
 #include <linux/netlink.h>
+#include <linux/string.h>
 #include <linux/zalloc.h>
-#include <poll.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <internal/lib.h>
+#include <sys/stat.h>
 
-#include "../perf-sys.h"
-#include "cloexec.h"
-#include "debug.h"
+#include "code-queue.h"
 #include "dso.h"
-#include "event.h"
-#include "evlist.h"
-#include "evsel.h"
+#include "event-clock.h"
+#include "kallsyms-table.h"
+#include "kernel-symbols.h"
 #include "machine.h"
 #include "map.h"
-#include "maps.h"
+#include "module-list.h"
+#include "mutex.h"
 #include "symbol.h"
 #include "time-utils.h"
-#include "tool.h"
-#include "util.h"
 
-struct watched_module {
-	struct dso *dso;
-	u64 start, size;
-};
+/* PROC_USER_INIT_INO, the inode of the initial user namespace. */
+#define INIT_USER_NS	0xeffffffdU
 
-/* Sorted by start. */
-struct module_list {
-	struct watched_module *entries;
-	size_t nr, allocated;
+/* One build of a module at one address. It stays in the list when it is unloaded. */
+struct watched {
+	struct list_head node;
+	struct kernel_module module;
+	struct placed_table names;
+	/* The path of the .ko, or the module's name if it has none. NULL until looked for. */
+	char *file;
+	bool loaded;
+	/* Its uevent has come, but the unload is not in the queue yet. */
+	bool leaving;
+	u64 load_time, unload_time;
 };
 
 struct module_watch {
+	struct mutex lock;
 	int fd;
-	bool changed;
 	struct machine *machine;
-	struct evlist *evlist;
-	struct module_list known;
+	struct code_queue *queue;
+	const struct perf_event_attr *attr;
+	struct list_head modules;
+	unsigned int nr_without_file;
+
+	/* How many uevents have been read, and how many of them a check has dealt with. */
+	unsigned int nr_heard, nr_checked;
+	/* Whether one of the others is for a load. */
+	bool heard_load;
+	/* The rdclock() time up to which all changes are in the queue. */
+	u64 quiet_until;
+	u64 last_time;
 };
 
-/* One comparison of the known modules with the loaded ones. */
-struct module_sync {
-	struct perf_tool tool;
-	struct module_watch *watch;
-	struct module_list loaded;
-	const struct perf_tool *user_tool;
-	perf_event__handler_t process;
-	u64 time;
-};
-
-static int module_list__add(struct map *map, void *data)
+static struct watched *module_watch__add(struct module_watch *watch,
+					 const struct kernel_module *module, const char *file)
 {
-	struct module_list *list = data;
+	struct watched *watched = zalloc(sizeof(*watched));
 
-	if (!dso__is_kmod(map__dso(map)))
-		return 0;
-
-	if (realloc_array_as_needed(list->entries, list->allocated, list->nr, NULL))
-		return -ENOMEM;
-
-	list->entries[list->nr++] = (struct watched_module) {
-		.dso = dso__get(map__dso(map)),
-		.start = map__start(map),
-		.size = map__size(map),
-	};
-	return 0;
-}
-
-static int module_list__add_live(struct map *map, void *data)
-{
-	return module__load_id("", dso__short_name(map__dso(map))) ?
-	       module_list__add(map, data) : 0;
-}
-
-static void module_list__exit(struct module_list *list)
-{
-	while (list->nr)
-		dso__put(list->entries[--list->nr].dso);
-	zfree(&list->entries);
-}
-
-static int watched_module__cmp(const void *key, const void *entry)
-{
-	u64 a = *(const u64 *)key, b = ((const struct watched_module *)entry)->start;
-
-	return a < b ? -1 : a > b;
-}
-
-static struct watched_module *module_list__find(struct module_list *list, u64 start)
-{
-	return list->nr ? bsearch(&start, list->entries, list->nr, sizeof(*list->entries),
-				  watched_module__cmp) : NULL;
-}
-
-static bool module_list__has(struct module_list *list, const struct watched_module *module)
-{
-	struct watched_module *found = module_list__find(list, module->start);
-
-	return found && !strcmp(dso__short_name(found->dso), dso__short_name(module->dso)) &&
-	       dso__build_id_equal(found->dso, dso__bid(module->dso));
-}
-
-/*
- * Converts a recent rdclock() to the clock of an event. User space cannot read
- * that clock, so make the kernel stamp a COMM event with it. Returns 0 on failure.
- */
-static u64 event_time(const struct perf_event_attr *like, u64 then)
-{
-	struct perf_event_attr attr = {
-		.type		= PERF_TYPE_SOFTWARE,
-		.config		= PERF_COUNT_SW_DUMMY,
-		.size		= sizeof(attr),
-		.sample_type	= PERF_SAMPLE_TIME,
-		.sample_id_all	= 1,
-		.comm		= 1,
-		.exclude_kernel	= 1,
-		.use_clockid	= like->use_clockid,
-		.clockid	= like->clockid,
-	};
-	int fd = sys_perf_event_open(&attr, 0, -1, -1, perf_event_open_cloexec_flag());
-	struct perf_event_mmap_page *ring;
-	char name[16];
-	u64 time = 0;
-
-	if (fd < 0)
-		return 0;
-
-	ring = mmap(NULL, 2 * page_size, PROT_READ, MAP_SHARED, fd, 0);
-	if (ring != MAP_FAILED) {
-		if (!prctl(PR_GET_NAME, name) && !prctl(PR_SET_NAME, name) && ring->data_head) {
-			time = ((u64 *)((void *)ring + page_size + ring->data_head))[-1];
-			time -= rdclock() - then;
-		}
-		munmap(ring, 2 * page_size);
+	if (watched) {
+		watched->module = *module;
+		watched->file = file ? strdup(file) : NULL;
+		watch->nr_without_file += !watched->file;
+		list_add_tail(&watched->node, &watch->modules);
 	}
-	close(fd);
-	return time;
+	return watched;
 }
 
-static int module_sync__emit(struct module_sync *sync, union perf_event *event)
+static int module_watch__add_map(struct map *map, void *watch)
 {
-	sync->watch->changed = true;
-	return perf_tool__process_timed_event(sync->user_tool, event, sync->watch->machine,
-					      sync->process, sync->watch->evlist, sync->time);
-}
+	struct kernel_module module;
+	struct watched *watched;
 
-static int module_sync__unloaded(struct module_sync *sync, const struct watched_module *module)
-{
-	union perf_event event = {};
-	int len = scnprintf(event.ksymbol.name, sizeof(event.ksymbol.name), "%s",
-			    dso__short_name(module->dso));
-
-	event.header.type = PERF_RECORD_KSYMBOL;
-	event.header.size = offsetof(struct perf_record_ksymbol, name) +
-			    PERF_ALIGN(len + 1, sizeof(u64)) +
-			    evlist__id_hdr_size(sync->watch->evlist);
-	event.ksymbol.addr = module->start;
-	event.ksymbol.len = module->size;
-	event.ksymbol.flags = PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER;
-	return module_sync__emit(sync, &event);
-}
-
-static int module_sync__loaded(const struct perf_tool *tool, union perf_event *event,
-			       struct perf_sample *sample __maybe_unused,
-			       struct machine *machine __maybe_unused)
-{
-	struct module_sync *sync = container_of(tool, struct module_sync, tool);
-	struct watched_module *module = module_list__find(&sync->loaded, event->mmap.start);
-
-	if (!module || module_list__has(&sync->watch->known, module))
+	if (!map__kernel_module(map, &module))
 		return 0;
 
-	return module_sync__emit(sync, event);
+	watched = module_watch__add(watch, &module, dso__long_name(map__dso(map)));
+	if (watched)
+		watched->loaded = true;
+	return watched ? 0 : -ENOMEM;
 }
 
-static int module_sync__run(struct module_sync *sync)
+static int open_uevents(void)
 {
-	struct module_watch *watch = sync->watch;
-	u64 noticed = rdclock();
-	struct machine now;
-	int err;
+	struct sockaddr_nl from_kernel = { .nl_family = AF_NETLINK, .nl_groups = 1, };
+	struct stat st;
+	int fd;
 
-	err = machine__init(&now, "", HOST_KERNEL_ID);
-	if (err)
-		goto out;
+	/* A container with a user namespace of its own can listen, but hears nothing. */
+	if (!stat("/proc/self/ns/user", &st) && st.st_ino != INIT_USER_NS)
+		return -1;
 
-	now.id_hdr_size = evlist__id_hdr_size(watch->evlist);
-	err = machine__reload_modules(&now) ?:
-	      machine__for_each_kernel_map(&now, module_list__add_live, &sync->loaded);
-	if (err)
-		goto out;
-
-	sync->time = event_time(&evlist__first(watch->evlist)->core.attr, noticed);
-
-	for (size_t i = 0; i < watch->known.nr && !err; i++) {
-		if (!module_list__has(&sync->loaded, &watch->known.entries[i]))
-			err = module_sync__unloaded(sync, &watch->known.entries[i]);
+	fd = socket(AF_NETLINK, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, NETLINK_KOBJECT_UEVENT);
+	if (fd >= 0 && bind(fd, (void *)&from_kernel, sizeof(from_kernel))) {
+		close(fd);
+		fd = -1;
 	}
-	if (!err)
-		err = perf_event__synthesize_modules(&sync->tool, module_sync__loaded, &now);
-
-	module_list__exit(&watch->known);
-	watch->known = sync->loaded;
-	sync->loaded = (struct module_list) {};
-out:
-	module_list__exit(&sync->loaded);
-	machine__exit(&now);
-	return err;
+	return fd;
 }
 
-/* Empties the socket, and returns whether there was, or may have been, news of a module. */
-static bool module_watch__poll(struct module_watch *watch)
+struct module_watch *module_watch__new(struct machine *machine, struct code_queue *queue,
+				       const struct perf_event_attr *attr)
 {
-	bool news = false;
-	char uevent[32];
-	ssize_t len;
-
-	while ((len = recv(watch->fd, uevent, sizeof(uevent), 0)) >= 0 || errno == ENOBUFS)
-		news |= len < 0 || memmem(uevent, len, "@/module/", strlen("@/module/"));
-
-	return news;
-}
-
-int module_watch__synthesize(struct module_watch *watch, const struct perf_tool *tool,
-			     perf_event__handler_t process)
-{
-	int err = 0;
-
-	while (!err && watch && watch->evlist && module_watch__poll(watch)) {
-		struct module_sync sync = { .watch = watch, .user_tool = tool, .process = process };
-
-		err = module_sync__run(&sync);
-	}
-	return err;
-}
-
-void module_watch__update(struct module_watch *watch)
-{
-	if (!watch || !watch->changed)
-		return;
-
-	watch->changed = false;
-	if (machine__reload_modules(watch->machine))
-		pr_debug("Problems creating module maps, continuing anyway...\n");
-}
-
-int module_watch__start(struct module_watch *watch, struct machine *machine,
-			struct evlist *evlist)
-{
-	if (!watch || evlist__exclude_kernel(evlist) || !symbol_conf.use_modules ||
-	    symbol_conf.kptr_restrict)
-		return 0;
-
-	if (machine__for_each_kernel_map(machine, module_list__add, &watch->known) ||
-	    perf_evlist__add_pollfd(evlist__core(evlist), watch->fd, NULL, POLLIN,
-				    fdarray_flag__nonfilterable | fdarray_flag__non_perf_event) < 0)
-		return -ENOMEM;
-
-	watch->machine = machine;
-	watch->evlist = evlist;
-	return 0;
-}
-
-struct module_watch *module_watch__new(void)
-{
-	struct sockaddr_nl kernel_uevents = { .nl_family = AF_NETLINK, .nl_groups = 1, };
 	struct module_watch *watch;
 
-	if (access("/proc/modules", R_OK) || access("/sys/module", X_OK))
+	if (!symbol_conf.use_modules || access("/proc/modules", R_OK))
 		return NULL;
 
 	watch = zalloc(sizeof(*watch));
 	if (!watch)
 		return NULL;
 
-	watch->fd = socket(AF_NETLINK, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC,
-			   NETLINK_KOBJECT_UEVENT);
-	if (watch->fd < 0 || bind(watch->fd, (void *)&kernel_uevents, sizeof(kernel_uevents))) {
-		pr_debug("Cannot listen for modules: %m\n");
+	mutex_init(&watch->lock);
+	INIT_LIST_HEAD(&watch->modules);
+	watch->machine = machine;
+	watch->queue = queue;
+	watch->attr = attr;
+	watch->fd = open_uevents();
+	watch->quiet_until = rdclock();
+
+	/* The machine listed its modules before the socket was open, so the first check looks. */
+	watch->nr_heard = 1;
+	if (machine__for_each_kernel_map(machine, module_watch__add_map, watch)) {
 		module_watch__delete(watch);
 		return NULL;
 	}
@@ -295,11 +136,341 @@ struct module_watch *module_watch__new(void)
 
 void module_watch__delete(struct module_watch *watch)
 {
+	struct watched *watched, *next;
+
 	if (!watch)
 		return;
 
+	list_for_each_entry_safe(watched, next, &watch->modules, node) {
+		kallsyms_table__put(watched->names.table);
+		free(watched->file);
+		free(watched);
+	}
 	if (watch->fd >= 0)
 		close(watch->fd);
-	module_list__exit(&watch->known);
+	mutex_destroy(&watch->lock);
 	free(watch);
+}
+
+int module_watch__fd(const struct module_watch *watch)
+{
+	return watch->fd;
+}
+
+/* Empties the socket. The caller holds the lock. */
+static void module_watch__hear(struct module_watch *watch)
+{
+	static const char add[] = "add@/module/", remove[] = "remove@/module/";
+	char uevent[128], name[sizeof(uevent)];
+	struct watched *watched;
+	u64 now = rdclock();
+	ssize_t len;
+
+	if (watch->fd < 0)
+		return;
+
+	while ((len = recv(watch->fd, uevent, sizeof(uevent) - 1, 0)) >= 0 || errno == ENOBUFS) {
+		bool overflow = len < 0;
+
+		uevent[overflow ? 0 : len] = '\0';
+		if (overflow || strstarts(uevent, add)) {
+			watch->heard_load = true;
+			watch->nr_heard++;
+		}
+		if (!overflow && !strstarts(uevent, remove))
+			continue;
+
+		watch->nr_heard++;
+		scnprintf(name, sizeof(name), "[%s]", overflow ? "" : uevent + strlen(remove));
+		list_for_each_entry(watched, &watch->modules, node) {
+			if (watched->loaded && (overflow || !strcmp(watched->module.name, name)))
+				watched->leaving = true;
+		}
+	}
+
+	if (watch->nr_heard == watch->nr_checked)
+		watch->quiet_until = now;
+}
+
+static void module_watch__queue(struct module_watch *watch, const struct watched *watched,
+				enum code_verb verb, u64 time)
+{
+	struct code_change change = {
+		.verb = verb,
+		.name = verb == CODE_LOAD && watched->file ? watched->file : watched->module.name,
+		.time = time,
+		.start = watched->module.start,
+		.size = watched->module.size,
+		.bid = watched->module.bid,
+	};
+
+	/* With no time, an unload takes effect too early, which is safe. A load would not be. */
+	if (time || verb == CODE_UNLOAD)
+		code_queue__add(watch->queue, &change);
+}
+
+static void module_watch__change(struct module_watch *watch, struct watched *watched, bool loaded,
+				 u64 time)
+{
+	/* Two readings of the clock may disagree a little. Leave room to repeat a load, too. */
+	if (time) {
+		time = max(time, watch->last_time + 2);
+		watch->last_time = time;
+	}
+
+	*(loaded ? &watched->load_time : &watched->unload_time) = time;
+	watched->loaded = loaded;
+	watched->leaving = false;
+	module_watch__queue(watch, watched, loaded ? CODE_LOAD : CODE_UNLOAD, time);
+}
+
+static void module_watch__load(struct module_watch *watch, const struct kernel_module *module,
+			       u64 time)
+{
+	struct watched *watched, *found = NULL;
+	const char *file = NULL;
+
+	list_for_each_entry(watched, &watch->modules, node) {
+		if (strcmp(watched->module.name, module->name) ||
+		    !build_id__same(&watched->module.bid, &module->bid))
+			continue;
+
+		file = watched->file ?: file;
+		if (watched->module.start == module->start)
+			found = watched;
+	}
+
+	found = found ?: module_watch__add(watch, module, file);
+	if (found)
+		module_watch__change(watch, found, /*loaded=*/true, time);
+}
+
+/* Returns the module in @now that @watched still is, or NULL. */
+static struct kernel_module *watched__in(const struct watched *watched,
+					 const struct module_list *now)
+{
+	struct kernel_module *module = module_list__find(now, watched->module.name);
+
+	return watched->loaded && !watched->leaving && module &&
+	       module->start == watched->module.start ? module : NULL;
+}
+
+/* Reads the list of modules, and takes the start away from those that are not new. */
+static bool module_watch__look(struct module_watch *watch, struct module_list *now,
+			       unsigned int *nr_heard, bool *any_new)
+{
+	struct kernel_module *module;
+	struct watched *watched;
+	bool any_gone = false;
+
+	mutex_lock(&watch->lock);
+	module_watch__hear(watch);
+	*nr_heard = watch->nr_heard;
+	mutex_unlock(&watch->lock);
+
+	/* This can wait for a module's unload to complete. If it fails, all modules go. */
+	module_list__exit(now);
+	if (module_list__read(now, "/proc/modules", /*is_host=*/true))
+		module_list__exit(now);
+
+	mutex_lock(&watch->lock);
+	list_for_each_entry(watched, &watch->modules, node) {
+		module = watched__in(watched, now);
+		if (module)
+			module->start = 0;
+		else if (watched->loaded)
+			watched->leaving = true;
+		any_gone |= watched->leaving;
+	}
+	mutex_unlock(&watch->lock);
+
+	*any_new = false;
+	module_list__for_each(now, module) {
+		if (module->start) {
+			kernel_module__identify(module, "");
+			*any_new = true;
+		}
+	}
+	return any_gone || *any_new;
+}
+
+/* Gets what to add to rdclock() for the time of a change. By position, any time will do. */
+static bool module_watch__clock(struct module_watch *watch, u64 *offset)
+{
+	*offset = 0;
+	return watch->attr && (code_queue__order(watch->queue) == CODE_BY_POSITION ||
+			       event_clock__offset(watch->attr, offset));
+}
+
+bool module_watch__check(struct module_watch *watch)
+{
+	bool done, changed = false, any_new, has_clock = false;
+	struct kernel_module *module;
+	struct module_list now = {};
+	struct watched *watched;
+	unsigned int nr_heard;
+	u64 offset = 0;
+
+	mutex_lock(&watch->lock);
+	module_watch__hear(watch);
+	done = watch->fd >= 0 && watch->nr_heard == watch->nr_checked;
+	mutex_unlock(&watch->lock);
+
+	while (!done) {
+		u64 before = rdclock(), after, gone;
+
+		changed = module_watch__look(watch, &now, &nr_heard, &any_new);
+		after = rdclock();
+		has_clock = has_clock || (changed && module_watch__clock(watch, &offset));
+
+		/* The list is of use only if no uevent came while it was read. */
+		mutex_lock(&watch->lock);
+		module_watch__hear(watch);
+		done = watch->nr_heard == nr_heard;
+		if (done) {
+			gone = any_new || watch->heard_load || watch->fd < 0 ?
+			       watch->quiet_until : before;
+
+			list_for_each_entry(watched, &watch->modules, node) {
+				if (watched->leaving)
+					module_watch__change(watch, watched, /*loaded=*/false,
+							     has_clock ? gone + offset : 0);
+			}
+			module_list__for_each(&now, module) {
+				if (module->start && module->load_id)
+					module_watch__load(watch, module,
+							   has_clock ? after + offset : 0);
+			}
+
+			watch->nr_checked = nr_heard;
+			watch->heard_load = false;
+			watch->quiet_until = watch->fd >= 0 ? after : before;
+		}
+		mutex_unlock(&watch->lock);
+	}
+
+	module_list__exit(&now);
+	return changed;
+}
+
+bool module_watch__is_settled(struct module_watch *watch, u64 then)
+{
+	bool settled;
+
+	mutex_lock(&watch->lock);
+	module_watch__hear(watch);
+	settled = watch->quiet_until >= then && !watch->nr_without_file;
+	mutex_unlock(&watch->lock);
+	return settled;
+}
+
+bool module_watch__hasten_unloads(struct module_watch *watch)
+{
+	struct watched *watched;
+	bool due;
+
+	mutex_lock(&watch->lock);
+	module_watch__hear(watch);
+	due = watch->nr_heard != watch->nr_checked;
+	if (due) {
+		list_for_each_entry(watched, &watch->modules, node) {
+			if (watched->leaving)
+				module_watch__change(watch, watched, /*loaded=*/false, /*time=*/0);
+		}
+	}
+	mutex_unlock(&watch->lock);
+	return due;
+}
+
+/*
+ * Returns the entry after @prev, which is NULL at first. An entry is never freed and
+ * its module never changes, so the lock is not needed between calls. Only one thread
+ * sets the file and the symbols.
+ */
+static struct watched *module_watch__next(struct module_watch *watch, struct watched *prev)
+{
+	struct list_head *next;
+
+	mutex_lock(&watch->lock);
+	next = prev ? prev->node.next : watch->modules.next;
+	mutex_unlock(&watch->lock);
+	return next == &watch->modules ? NULL : list_entry(next, struct watched, node);
+}
+
+#define for_each_watched(watch, watched) \
+	for (watched = NULL; (watched = module_watch__next(watch, watched));)
+
+void module_watch__find_files(struct module_watch *watch)
+{
+	bool by_time = code_queue__order(watch->queue) != CODE_BY_POSITION;
+	struct watched *watched;
+
+	for_each_watched(watch, watched) {
+		char *file = watched->file ? NULL : module__find_file(watched->module.name);
+
+		if (!file)
+			continue;
+
+		mutex_lock(&watch->lock);
+		watched->file = file;
+		if (file[0] == '/' && watched->load_time &&
+		    (by_time || (watched->loaded && !watched->leaving))) {
+			module_watch__queue(watch, watched, CODE_LOAD, watched->load_time + 1);
+			if (!watched->loaded)
+				module_watch__queue(watch, watched, CODE_UNLOAD, watched->unload_time);
+		}
+		watch->nr_without_file--;
+		mutex_unlock(&watch->lock);
+	}
+}
+
+static void module_watch__fetch(struct module_watch *watch, struct watched *watched)
+{
+	struct placed_table names;
+
+	if (watched->names.table ||
+	    kernel_symbols__module(watch->machine->kernel_symbols, &watched->module, /*whole=*/true,
+				   &names))
+		return;
+
+	mutex_lock(&watch->lock);
+	watched->names = names;
+	mutex_unlock(&watch->lock);
+}
+
+void module_watch__fetch_symbols(struct module_watch *watch)
+{
+	struct watched *watched;
+
+	for_each_watched(watch, watched)
+		module_watch__fetch(watch, watched);
+}
+
+bool module_watch__covers(struct module_watch *watch, u64 addr)
+{
+	struct watched *watched;
+	bool covered = false;
+
+	/* Several may have had the address, and any of them may be the one that was sampled. */
+	for_each_watched(watch, watched) {
+		if (addr - watched->module.start < watched->module.size) {
+			module_watch__fetch(watch, watched);
+			covered |= watched->names.table && addr < watched->names.end;
+		}
+	}
+	return covered;
+}
+
+void module_watch__for_each(struct module_watch *watch, void *arg,
+			    void (*fn)(const struct kernel_module *module,
+				       const struct placed_table *names, void *arg))
+{
+	struct watched *watched;
+
+	mutex_lock(&watch->lock);
+	list_for_each_entry(watched, &watch->modules, node) {
+		if (watched->names.table)
+			fn(&watched->module, &watched->names, arg);
+	}
+	mutex_unlock(&watch->lock);
 }

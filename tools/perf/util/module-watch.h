@@ -2,55 +2,61 @@
 #ifndef __PERF_MODULE_WATCH_H
 #define __PERF_MODULE_WATCH_H
 
-#include "synthetic-events.h"
+#include <stdbool.h>
+#include <linux/types.h>
 
-struct evlist;
+struct code_queue;
+struct kernel_module;
 struct machine;
-struct perf_tool;
+struct perf_event_attr;
+struct placed_table;
 
 /**
- * struct module_watch - Turns the loading and unloading of modules into events.
+ * struct module_watch - Turns the loading and unloading of modules into changes.
  *
- * The kernel sends perf nothing about modules, but it does send a uevent after a
+ * The kernel sends perf nothing about modules, but it sends a uevent after a
  * module's init has run and before its memory is freed (kernel/module/main.c).
- * A load becomes an MMAP event and an unload a KSYMBOL unregister event, both
- * with a time in the clock of the samples.
+ * Uevents have no time. So a load is dated when it is seen. So is an unload,
+ * unless another module may have taken the address by then: it is then dated at
+ * the last moment when there was no news.
  *
- * All functions accept NULL, which stands for nothing to watch.
+ * The functions may be called from any thread. Only those that say so can block.
  */
 struct module_watch;
 
-/**
- * module_watch__new() - Start listening.
- *
- * Call this before the kernel maps are created, so that no change is missed.
- *
- * Return: NULL if the kernel has no modules or does not let us see them.
+/*
+ * Starts from the modules that @machine has. Changes go to @queue, in the clock of
+ * @attr, or if that is NULL, the unloads alone with no time. Returns NULL if the
+ * kernel has no modules or hides them.
  */
-struct module_watch *module_watch__new(void);
+struct module_watch *module_watch__new(struct machine *machine, struct code_queue *queue,
+				       const struct perf_event_attr *attr);
 void module_watch__delete(struct module_watch *watch);
 
-/**
- * module_watch__start() - Take note of the modules that are known.
- * @watch: The watch.
- * @machine: The host, before its symbols are loaded.
- * @evlist: Gives the format of the events. Its poll will return on a change.
- */
-int module_watch__start(struct module_watch *watch, struct machine *machine,
-			struct evlist *evlist);
+/* Returns the socket to poll, or -1 if no uevents come and each check has to look. */
+int module_watch__fd(const struct module_watch *watch);
 
-/**
- * module_watch__synthesize() - Pass on the changes since the last call.
- * @watch: The watch.
- * @tool: For @process.
- * @process: Gets each event, with its time in the sample.
- *
- * Call this before each read of the ring buffers.
- */
-int module_watch__synthesize(struct module_watch *watch, const struct perf_tool *tool,
-			     perf_event__handler_t process);
+/* Queues the changes since the last check, and returns whether there were any. May block. */
+bool module_watch__check(struct module_watch *watch);
 
-/** module_watch__update() - Bring the machine's maps up to date with those changes. */
-void module_watch__update(struct module_watch *watch);
+/* Whether all changes up to the rdclock() time @then are in the queue, with their details. */
+bool module_watch__is_settled(struct module_watch *watch, u64 then);
+
+/* Queues at once the unloads that wait for a check. Returns whether a check is due. */
+bool module_watch__hasten_unloads(struct module_watch *watch);
+
+/* Finds the .ko files of new modules, and repeats their loads with those. Blocks. */
+void module_watch__find_files(struct module_watch *watch);
+
+/* Gets the symbols of the loaded modules before they can go. Blocks. */
+void module_watch__fetch_symbols(struct module_watch *watch);
+
+/* Whether a function of any module seen so far covers @addr. Blocks to get symbols. */
+bool module_watch__covers(struct module_watch *watch, u64 addr);
+
+/* Calls @fn for each module seen so far whose symbols have been got. */
+void module_watch__for_each(struct module_watch *watch, void *arg,
+			    void (*fn)(const struct kernel_module *module,
+				       const struct placed_table *names, void *arg));
 
 #endif /* __PERF_MODULE_WATCH_H */

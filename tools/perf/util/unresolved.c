@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The warnings about kernel addresses that get no name. */
 #include "unresolved.h"
 
 #include <inttypes.h>
 #include <limits.h>
-#include <stdarg.h>
-#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+#include <linux/kernel.h>
 
 #include "addr_location.h"
 #include "debug.h"
@@ -15,72 +15,147 @@
 #include "maps.h"
 #include "symbol.h"
 #include "thread.h"
+#include "ui/ui.h"
 
-void machine__warn_symbols(struct machine *machine, const char *fmt, ...)
+static struct machine *addr_location__kernel(const struct addr_location *al)
 {
-	char msg[2 * PATH_MAX];
-	va_list args;
-
-	va_start(args, fmt);
-	vsnprintf(msg, sizeof(msg), fmt, args);
-	va_end(args);
-
-	if (machine->symbols_warned)
-		pr_debug("%s", msg);
-	else
-		ui__warning("%s", msg);
-	machine->symbols_warned = true;
+	return al->cpumode == PERF_RECORD_MISC_KERNEL && al->level == 'k' ?
+	       maps__machine(thread__maps(al->thread)) : NULL;
 }
 
-void addr_location__warn_unresolved(const struct addr_location *al, u64 ip)
+static void machine__count_unresolved(struct machine *machine, const struct addr_location *al,
+				      u64 ip)
 {
-	struct map *kernel_map, *user_map;
-	struct machine *machine;
-	struct dso *dso;
-
-	if (al->cpumode != PERF_RECORD_MISC_KERNEL || al->level != 'k' || !ip)
-		return;
-
-	machine = maps__machine(thread__maps(al->thread));
-	if (machine->symbols_warned)
-		return;
-
-	/* The live tools have their own words for this. */
-	kernel_map = machine__kernel_map(machine);
-	if (symbol_conf.kptr_restrict && kernel_map && !map__kmap(kernel_map)->ref_reloc_sym)
-		return;
-
-	dso = al->map ? map__dso(al->map) : NULL;
-	if (dso && dso__is_kmod(dso) && !dso__has_symbols(dso)) {
-		machine__warn_symbols(machine,
-			"No symbols were found for the recorded build of module %s,\n"
-			"so its addresses stay unresolved. Install or load that module, or pass\n"
-			"a /proc/kallsyms that was saved while it was loaded with --kallsyms.\n",
-			dso__short_name(dso));
-		return;
-	}
-
-	if (machine->address_warned)
-		return;
+	struct unresolved *unresolved = &machine->unresolved;
+	struct map *kernel = machine__kernel_map(machine);
+	struct dso *dso = al->map ? map__dso(al->map) : NULL;
 
 	/* With skid, the mode and the address can be from either side of a kernel entry. */
-	user_map = maps__find(thread__maps(al->thread), ip);
-	if (user_map) {
+	if (!dso) {
+		struct map *user_map = maps__find(thread__maps(al->thread), ip);
+
 		map__put(user_map);
-		return;
+		if (user_map || !ip)
+			return;
 	}
 
-	machine->address_warned = true;
-	if (!kernel_map) {
-		ui__warning("Kernel address maps (/proc/{kallsyms,modules}) were restricted\n"
-			    "when this was recorded, so kernel addresses stay unresolved. Record\n"
-			    "as root, with /proc/sys/kernel/kptr_restrict at 0 or 1.\n");
-	} else if (!dso__has_symbols(map__dso(kernel_map)) && dso__loaded(map__dso(kernel_map))) {
-		ui__warning("No kernel symbols could be loaded, so kernel addresses stay\n"
-			    "unresolved. Pass the recorded kernel's with --vmlinux or --kallsyms.\n");
-	} else {
-		ui__warning("Kernel addresses like %#" PRIx64 " are in no known function\n"
-			    "and stay unresolved. They are in code that the kernel generated or\n"
-			    "loaded without telling perf. For BPF, record as root with -a.\n", ip);
+	if (dso && dso__is_kmod(dso) && !dso__has_symbols(dso)) {
+		if (!unresolved->nr_module++)
+			unresolved->module = dso__get(dso);
+	} else if (!kernel || !dso__has_symbols(map__dso(kernel))) {
+		unresolved->nr_image++;
+	} else if (!unresolved->nr_other++) {
+		unresolved->other_ip = ip;
 	}
+}
+
+void addr_location__count_sample(const struct addr_location *al, u64 ip)
+{
+	struct machine *machine = addr_location__kernel(al);
+
+	if (!machine)
+		return;
+
+	machine->unresolved.nr_samples++;
+	machine->unresolved.sample_ip = ip;
+	if (!al->sym)
+		machine__count_unresolved(machine, al, ip);
+}
+
+void addr_location__count_unresolved(const struct addr_location *al, u64 ip)
+{
+	struct machine *machine = addr_location__kernel(al);
+
+	if (machine && ip != machine->unresolved.sample_ip)
+		machine__count_unresolved(machine, al, ip);
+}
+
+static void describe_image(struct map *map, char *buf, size_t size)
+{
+	enum kernel_names why = map ? dso__kernel_names(map__dso(map)) : KERNEL_NAMES_UNLOCATED;
+	const char *pass = "that kernel's symbols with --kallsyms or --vmlinux";
+	char sbuild_id[SBUILD_ID_SIZE];
+
+	if (why == KERNEL_NAMES_UNLOCATED) {
+		scnprintf(buf, size, "%s. %s",
+			  "kernel addresses were restricted when the samples were taken",
+			  "Sample as root, with kernel.kptr_restrict below 2");
+	} else if (why == KERNEL_NAMES_HIDDEN) {
+		scnprintf(buf, size, "/proc/kallsyms hides its addresses. %s, or pass %s",
+			  geteuid() ? "Run as root" : "Set kernel.kptr_restrict to 0", pass);
+	} else if (why == KERNEL_NAMES_OTHER_BUILD) {
+		build_id__snprintf(dso__bid(map__dso(map)), sbuild_id, sizeof(sbuild_id));
+		scnprintf(buf, size,
+			  "this was recorded on another kernel, build id %s. Use perf archive there, or pass %s",
+			  sbuild_id, pass);
+	} else if (why == KERNEL_NAMES_UNPROVEN) {
+		scnprintf(buf, size,
+			  "the recording has no build id, and nothing shows that it is of the running kernel. Pass %s",
+			  pass);
+	} else if (why == KERNEL_NAMES_NO_REFERENCE) {
+		scnprintf(buf, size, "%s lacks %s, which ties it to the recording",
+			  symbol_conf.kallsyms_name, map__kmap(map)->ref_reloc_sym->name);
+	} else {
+		scnprintf(buf, size, "no symbols could be loaded for the recorded kernel. Pass %s",
+			  pass);
+	}
+}
+
+static void describe_module(struct dso *dso, char *buf, size_t size)
+{
+	if (dso__kernel_names(dso) == KERNEL_NAMES_UNPROVEN) {
+		scnprintf(buf, size,
+			  "the recording has no build id for module %s. If it has not changed, pass --kallsyms /proc/kallsyms",
+			  dso__short_name(dso));
+	} else {
+		scnprintf(buf, size,
+			  "there are no symbols for the recorded build of module %s. Install or load it, or pass a --kallsyms that has it",
+			  dso__short_name(dso));
+	}
+}
+
+bool machine__describe_unresolved(struct machine *machine, char *buf, size_t size)
+{
+	const struct unresolved *un = &machine->unresolved;
+	u64 nr = un->nr_image + un->nr_module + un->nr_other;
+	struct map *kernel = machine__kernel_map(machine);
+	char cause[PATH_MAX + 256];
+
+	if (kernel && dso__kernel_names(map__dso(kernel)) == KERNEL_NAMES_MISFIT &&
+	    machine__is_host(machine)) {
+		scnprintf(cause, sizeof(cause),
+			  "%s is cut short or from another kernel, so other names may be wrong",
+			  symbol_conf.kallsyms_name);
+	} else if (un->nr_image && un->nr_image >= un->nr_module) {
+		/* The command has said this in its own words. */
+		if (machine->kptr_restrict_warned)
+			return false;
+		describe_image(kernel, cause, sizeof(cause));
+	} else if (un->nr_module && un->nr_module >= un->nr_other / 100) {
+		describe_module(un->module, cause, sizeof(cause));
+	} else if (un->nr_other && un->nr_other >= un->nr_samples / 100) {
+		/* Nothing can be done about these, so a few of them are not worth a word. */
+		scnprintf(cause, sizeof(cause),
+			  "no recorded symbol covers %#" PRIx64 ", as none covers a seccomp filter",
+			  un->other_ip);
+	} else {
+		return false;
+	}
+
+	scnprintf(buf, size, "%" PRIu64 " kernel address%s unresolved: %s.", nr,
+		  nr == 1 ? " is" : "es are", cause);
+	return true;
+}
+
+void machine__warn_unresolved(struct machine *machine)
+{
+	char line[2 * PATH_MAX];
+
+	if (use_browser <= 0 && machine__describe_unresolved(machine, line, sizeof(line))) {
+		fflush(stdout);
+		pr_warning("Warning: %s\n", line);
+	}
+
+	dso__put(machine->unresolved.module);
+	memset(&machine->unresolved, 0, sizeof(machine->unresolved));
 }

@@ -58,6 +58,12 @@ perf buildid-cache --purge-all
 expect "Purged with its entry" "" "$(find .debug -type f)"
 
 rm -r .debug
+mkdir -p "$entry"
+touch -d '-2 minutes' "$entry/.new-killed"
+perf kallsyms schedule > /dev/null
+expect "What a killed perf left is removed" "" "$(find "$entry" -name '.*')"
+
+rm -r .debug
 expect "No room" "$want" "$(ulimit -f 64; perf kallsyms schedule 2>&1)"
 expect "No cache" "1 $want" \
 	"$(passes perf --buildid-dir /dev/null kallsyms schedule) $(cat stdout stderr)"

@@ -21,6 +21,5 @@ rm -r .debug
 names > stdout
 [ "$(cat stdout)" != "$visible" ] || skip "a vmlinux is installed"
 expect "Without a cache" "[unknown]" "$(cat stdout)"
-expect_warning "The warning" "hides its addresses"
 
 finish

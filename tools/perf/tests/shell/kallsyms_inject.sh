@@ -1,12 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# kallsyms: inject loads the kernel maps for --itrace only
+# kallsyms: perf inject loads the kernel's symbols for --itrace only
 
-# shellcheck source=lib/kernel_names.sh
-. "$(dirname "$0")/lib/kernel_names.sh"
+# shellcheck source=lib/kallsyms.sh
+. "$(dirname "$0")/lib/kallsyms.sh"
 
-echo "$FAKE_KALLSYMS" > kallsyms
-fake_record "$FAKE_KERNEL" "sample ffffffff81000110"
+need_kernel_samples
+cat /proc/kallsyms > kallsyms
 
 loads() {
 	perf inject -v -b --kallsyms kallsyms -i perf.data -o injected.data "$@" 2>&1 |

@@ -35,6 +35,12 @@ all_orders "no kcore"
 fake_record "$FAKE_KERNEL" "module [mod] ffffffffbffff000 8000" "$prog" "${samples[1]}"
 expect "Within the size of a module" "bpf_prog_0_a+0x8" "$(names --kallsyms ./kallsyms)"
 
+# On powerpc, the slots of optimized kprobes are in the kernel's text.
+fake_record "$FAKE_KERNEL" "load ffffffff81000180 40 kprobe_optinsn_page" \
+	"sample ffffffff81000210" "unload ffffffff81000180 40 kprobe_optinsn_page" \
+	"sample ffffffff81000010"
+expect "Within the kernel's text" "beta+0x10 _stext+0x10" "$(names --kallsyms ./kallsyms)"
+
 fake_kcore ffffffff81000000 1000 ffffffffc0000000 4000
 all_orders "kcore"
 

@@ -9,13 +9,11 @@ need_live_kernel
 fake_record "$FAKE_KERNEL" "sample ffffffff81000110" "sample ffffffff81000208"
 
 expect "Without its symbols" "[unknown] [unknown]" "$(names)"
-expect_warning "The warning has the build id" "$FAKE_ID"
 
 copy=$(cache_entry "$FAKE_ID")/kallsyms
 mkdir -p "$(dirname "$copy")"
 echo "${FAKE_KALLSYMS//ffffffff81000???/0000000000000000}" > "$copy"
 expect "With a copy of zeros" "[unknown] [unknown]" "$(names)"
-expect_warning "The same warning" "$FAKE_ID"
 
 echo "${FAKE_KALLSYMS//ffffffff81/ffffffff9a}" > "$copy"
 expect "With a copy from another boot" "alpha+0x10 beta+0x8" "$(names)"

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# kallsyms: files as people save them, and files that cannot serve
+# kallsyms: files as people save them, and files that are of no use
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

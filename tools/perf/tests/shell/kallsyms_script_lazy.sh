@@ -2,19 +2,24 @@
 # SPDX-License-Identifier: GPL-2.0
 # kallsyms: perf script loads no kernel symbol unless it shows one
 
-# shellcheck source=lib/kernel_names.sh
-. "$(dirname "$0")/lib/kernel_names.sh"
+# shellcheck source=lib/kallsyms.sh
+. "$(dirname "$0")/lib/kallsyms.sh"
 
-echo "$FAKE_KALLSYMS" > kallsyms
-fake_record "$FAKE_KERNEL" "sample ffffffff81000110"
+need_kernel_samples
+cat /proc/kallsyms > kallsyms
+
+script() {
+	perf script -i perf.data --kallsyms kallsyms "$@"
+}
 
 loads() {
-	perf script -v -i perf.data --kallsyms kallsyms "$@" 2>&1 | grep -c "Using kallsyms for"
+	script -v "$@" 2>&1 | grep -c "Using kallsyms for"
 }
 
 expect "No symbols shown" 0 "$(loads -F tid,time)"
 expect "Symbols shown" 1 "$(loads -F ip,sym)"
-expect "A filter by symbol" 1 \
-	"$(perf script -i perf.data --kallsyms kallsyms -F tid -S alpha | wc -l)"
+
+read -r count symbol < <(script -F ip,sym | awk '{ print $2 }' | sort | uniq -c | sort -rn)
+expect "A filter by symbol" "$count" "$(script -F tid -S "$symbol" | wc -l)"
 
 finish

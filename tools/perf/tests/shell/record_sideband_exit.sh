@@ -2,19 +2,15 @@
 # SPDX-License-Identifier: GPL-2.0
 # perf record: the side-band thread is woken to stop
 
-# shellcheck source=lib/kernel_names.sh
-. "$(dirname "$0")/lib/kernel_names.sh"
+# shellcheck source=lib/syscall_log.sh
+. "$(dirname "$0")"/lib/syscall_log.sh
 
-need_kernel_samples
-need_strace
+record=(perf record -q -N -o "${tmpdir}/perf.data" -e cpu-clock true)
 
-perf check feature -q bpf || skip "no side band without libbpf"
+perf check feature -q bpf || skip "No side-band thread without libbpf"
+"${record[@]}" 2>/dev/null || skip "Cannot record cpu-clock"
 
-strace -f -qq -o strace.out -e trace=poll,ppoll,unshare -e signal=none \
-	perf record -q -N -o perf.data -e cpu-clock true
-if [ "$(id -u)" -eq 0 ]; then
-	expect "The thread runs" 1 "$(grep -c 'unshare(CLONE_FS' strace.out)"
-fi
-expect "No poll runs into its timeout" 0 "$(grep -c Timeout strace.out)"
+log_syscalls '/^p?poll$,unshare' "${record[@]}"
 
-finish
+[ "$(logged 'unshare\(CLONE_FS')" -gt 0 ] || skip "The side-band thread did not start"
+[ "$(logged Timeout)" -eq 0 ] || fail "A poll ran to its timeout"

@@ -6,7 +6,9 @@ fake_kernel.py record: a perf.data, from lines on stdin:
     module NAME START LENGTH [BUILD_ID]
     load ADDRESS LENGTH NAME      PERF_RECORD_KSYMBOL
     unload ADDRESS LENGTH NAME    the same, unregistering
+    mmap NAME START LENGTH [BUILD_ID]   any other MMAP2 event of the kernel
     sample IP [CALLER]...
+    release|arch|cpuid TEXT       a feature section of the header
   Events before the first sample have no time, as synthesized ones.
 
 fake_kernel.py core START LENGTH [START LENGTH]...: an x86-64 kcore. Each
@@ -18,6 +20,7 @@ import sys
 MISC_KERNEL = 1
 MISC_MMAP_BUILD_ID = 1 << 14
 HEADER_NRCPUS = 7
+HEADER_STRINGS = {"release": 4, "arch": 6, "cpuid": 9}
 KSYMBOL_BPF, KSYMBOL_OOL = 1, 2
 CONTEXT_KERNEL = 2**64 - 128
 RECORD_SAMPLE, RECORD_MMAP2, RECORD_KSYMBOL = 9, 10, 17
@@ -41,35 +44,45 @@ def mmap2(name, start, length, pgoff, build_id, ident):
 
 def events(lines):
     time = 0
-    for what, *args in filter(None, map(str.split, lines)):
+    for what, *args in lines:
         if time or what == "sample":
             time += 1000
         ident = struct.pack("iiQ", 1, 1, time)
         if what == "kernel":
             start, length = int(args[0], 16), int(args[1], 16)
             yield mmap2("[kernel.kallsyms]_text", start, length, start, "".join(args[2:]), ident)
-        elif what == "module":
+        elif what in ("module", "mmap"):
             yield mmap2(args[0], int(args[1], 16), int(args[2], 16), 0, "".join(args[3:]), ident)
         elif what == "sample":
             ips = [int(arg, 16) for arg in args]
             chain = struct.pack(f"{len(ips) + 2}Q", len(ips) + 1, CONTEXT_KERNEL, *ips)
             yield event(RECORD_SAMPLE, MISC_KERNEL, struct.pack("Q", ips[0]) + ident + chain)
-        else:
+        elif what not in HEADER_STRINGS:
             flags = ["load", "unload"].index(what)
             kind = KSYMBOL_BPF if args[2].startswith("bpf_") else KSYMBOL_OOL
             body = struct.pack("QIHH", int(args[0], 16), int(args[1], 16), kind, flags)
             yield event(RECORD_KSYMBOL, 0, body + string(args[2]) + ident)
 
 
-def record(lines):
+def record(text):
+    lines = [line.split() for line in text if line.strip()]
     data = b"".join(events(lines))
+    features = {HEADER_NRCPUS: struct.pack("II", 1, 1)}
+    for what, *args in lines:
+        if what in HEADER_STRINGS:
+            value = string(args[0])
+            features[HEADER_STRINGS[what]] = struct.pack("I", len(value)) + value
     # cpu-clock, with IP, TID, TIME and CALLCHAIN, and sample_id_all
     attr = struct.pack("IIQQQQQ", 1, 64, 0, 1, 0x27, 0, 1 << 18).ljust(80, b"\0")
     magic = int.from_bytes(b"PERFILE2", "little")
     header = struct.pack("7Q16xQ24x", magic, 104, len(attr), 104, len(attr), 184, len(data),
-                         1 << HEADER_NRCPUS)
-    nrcpus = struct.pack("QQII", 184 + len(data) + 16, 8, 1, 1)
-    return header + attr + data + nrcpus
+                         sum(1 << bit for bit in features))
+    index = sections = b""
+    for _, section in sorted(features.items()):
+        offset = 184 + len(data) + 16 * len(features) + len(sections)
+        index += struct.pack("QQ", offset, len(section))
+        sections += section
+    return header + attr + data + index + sections
 
 
 def kcore(numbers):

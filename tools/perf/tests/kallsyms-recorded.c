@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
+
+#include "debug.h"
+#include "fake-root.h"
+#include "kallsyms-scan.h"
+#include "kallsyms-table.h"
+#include "recorded-names.h"
+#include "strbuf.h"
+#include "tests.h"
+
+/* What the objects below encode to. Recordings outlive perf, so this must stay readable. */
+static const char version_1[] =
+	"\0\0\0\0\0\0\0\0" "\0" "\0" "\6\0\0\0"
+	"\0\x10\0\0\0\0\0\0" "-\0"
+	"\0\x10\0\0\0\0\0\0" "T_text\0"
+	"\0\x11\0\0\0\0\0\0" "-\0"
+	"\0\x12\0\0\0\0\0\0" "tbeta\0"
+	"\0\x13\0\0\0\0\0\0" "-\0"
+	"\0\x20\0\0\0\0\0\0" "-\0"
+	"\0\x80\0\0\0\0\0\0" "\2\xab\xcd" "[m]\0" "\2\0\0\0"
+	"\x10\x80\0\0\0\0\0\0" "tm_read\0"
+	"\0\x90\0\0\0\0\0\0" "-";
+
+static int encode(struct fake_root *root)
+{
+	struct kernel_module module = { .name = "[m]", .start = 0x8000, };
+	static const u64 hits[] = { 0x8020, 0x1210, 0x7000, };
+	struct strbuf out = STRBUF_INIT;
+	struct kallsyms_scan scan = {};
+	bool same = false;
+
+	build_id__init(&module.bid, (const u8 *)"\xab\xcd", 2);
+	if (!fake_root__printf(root, "/proc/kallsyms",
+			       "1000 T _text\n1100 T alpha\n1200 t beta\n1300 T _etext\n"
+			       "8010 t m_read\t[m]\n") &&
+	    !kallsyms_scan__read(&scan, root->kallsyms, /*root_dir=*/NULL, /*copy=*/NULL)) {
+		struct placed_table image = { .table = scan.image, .end = 0x2000, };
+		struct placed_table text = { .table = scan.modules.entries[0]->table, .end = 0x9000, };
+
+		same = !recorded_names__add(&out, NULL, &image, hits, ARRAY_SIZE(hits)) &&
+		       !recorded_names__add(&out, &module, &text, hits, ARRAY_SIZE(hits)) &&
+		       out.len == sizeof(version_1) && !memcmp(out.buf, version_1, out.len);
+	}
+	kallsyms_scan__exit(&scan);
+	strbuf_release(&out);
+	return same ? TEST_OK : TEST_FAIL;
+}
+
+static int test__encode(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
+{
+	return fake_root__run(encode);
+}
+
+/* Decodes from a block of the exact size, so that a sanitizer sees any overrun. */
+static bool decodes(const char *bytes, size_t size, u64 *beta)
+{
+	struct kallsyms_scan scan = {};
+	void *copy = memdup(bytes, size);
+	bool sound = copy && recorded_names__decode(copy, size, &scan);
+
+	*beta = 0;
+	if (sound)
+		kallsyms_table__lookup(scan.image, "beta", beta);
+	kallsyms_scan__exit(&scan);
+	free(copy);
+	return sound;
+}
+
+static int test__decode(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
+{
+	unsigned int seed = 1, nr_sound = 0;
+	char bytes[sizeof(version_1)];
+	u64 beta;
+
+	TEST_ASSERT_VAL("whole", decodes(version_1, sizeof(version_1), &beta) && beta == 0x1200);
+
+	/* Only the cut between the two objects leaves something sound. */
+	for (size_t size = 1; size < sizeof(version_1); size++)
+		nr_sound += decodes(version_1, size, &beta);
+	TEST_ASSERT_EQUAL("cut short", nr_sound, 1);
+
+	nr_sound = 0;
+	for (int i = 0; i < 20000; i++) {
+		memcpy(bytes, version_1, sizeof(bytes));
+		for (int flips = rand_r(&seed) % 4; flips >= 0; flips--)
+			bytes[rand_r(&seed) % sizeof(bytes)] = rand_r(&seed);
+		nr_sound += decodes(bytes, sizeof(bytes), &beta);
+	}
+	TEST_ASSERT_VAL("some damage is refused", nr_sound > 0 && nr_sound < 20000);
+	return TEST_OK;
+}
+
+static struct test_case tests__kallsyms_recorded[] = {
+	TEST_CASE("The format is that of its version", encode),
+	TEST_CASE("Whole, short and damaged objects", decode),
+	{ .name = NULL, }
+};
+
+struct test_suite suite__kallsyms_recorded = {
+	.desc = "kallsyms: names in the recording",
+	.test_cases = tests__kallsyms_recorded,
+};

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_KSYMBOL_WATCH_H
+#define __PERF_KSYMBOL_WATCH_H
+
+#include <stdbool.h>
+#include <linux/types.h>
+
+struct code_queue;
+struct fdarray;
+struct machine;
+struct perf_env;
+struct perf_event_attr;
+
+/**
+ * struct ksymbol_watch - Turns the kernel's news of BPF, ftrace and kprobe code into changes.
+ *
+ * An event that follows a task hears only of the code that the task loads, yet
+ * that of any process can run in it. This listens on all CPUs. It also finds old
+ * code, which was there before it began to listen and so has had no event.
+ *
+ * The functions may be called from any thread. Only those that say so can block.
+ */
+struct ksymbol_watch;
+
+/**
+ * ksymbol_watch__new() - Start to listen.
+ * @machine: The host.
+ * @env: Has the BPF programs that perf lists at the start, which are not old code.
+ * @queue: Gets the changes.
+ * @attr: An event in whose clock to date them, or NULL if that cannot be done.
+ *
+ * A user who may not monitor all CPUs hears nothing. There is then no proof of
+ * when old code came, so only older versions of perf are told of it.
+ */
+struct ksymbol_watch *ksymbol_watch__new(struct machine *machine, struct perf_env *env,
+					 struct code_queue *queue,
+					 const struct perf_event_attr *attr);
+void ksymbol_watch__delete(struct ksymbol_watch *watch);
+
+/* Adds the descriptors to poll for news. Returns 0 or -ENOMEM. */
+int ksymbol_watch__add_fds(struct ksymbol_watch *watch, struct fdarray *fds);
+
+/* Queues the news. Returns false while there are trampolines to measure. */
+bool ksymbol_watch__hear(struct ksymbol_watch *watch);
+
+/* Repeats the loads of new trampolines with their true size. Returns as above. Blocks. */
+bool ksymbol_watch__measure(struct ksymbol_watch *watch);
+
+/* Whether any code that is known of covers @addr, or did. */
+bool ksymbol_watch__covers(struct ksymbol_watch *watch, u64 addr);
+
+/* Adds the old code to @queue, on the first call only. Makes a pass over kallsyms. */
+void ksymbol_watch__find_old(struct ksymbol_watch *watch, struct code_queue *queue);
+
+#endif /* __PERF_KSYMBOL_WATCH_H */

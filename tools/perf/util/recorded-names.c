@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "recorded-names.h"
+
+#include <endian.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <linux/bitmap.h>
+#include <linux/kernel.h>
+#include <linux/sizes.h>
+#include <linux/string.h>
+#include <sys/stat.h>
+#include <internal/lib.h>
+#include <symbol/kallsyms-read.h>
+
+#include "kallsyms-scan.h"
+#include "kallsyms-table.h"
+#include "strbuf.h"
+
+#define NAMES_MAGIC	"PERFKNAM"
+#define NAMES_VERSION	1
+#define NAMES_MAX_SIZE	SZ_256M
+
+struct footer {
+	u64 size;
+	u32 checksum;
+	u32 version;
+	char magic[8];
+};
+
+/* perf looks these up by name, so no sample leads to them. */
+static const char * const always_stored[] = {
+	"_text", "_stext", "_entry_trampoline",
+	"__sched_text_start", "__sched_text_end", "__lock_text_start", "__lock_text_end",
+	"__traceiter_contention_begin", "trace_contention_begin",
+};
+
+static u32 fnv1a(const u8 *data, size_t size)
+{
+	u32 hash = 2166136261U;
+
+	while (size--)
+		hash = (hash ^ *data++) * 16777619U;
+	return hash;
+}
+
+/* Selects the symbol that covers @addr, with its aliases. Returns its index, or -1. */
+static s64 select_at(const struct placed_table *names, u64 addr, unsigned long *selected)
+{
+	const struct kallsyms_table *table = names->table;
+	u32 above, first;
+
+	if (addr >= names->end || addr < kallsyms_table__addr(table, 0) + names->bias)
+		return -1;
+
+	above = kallsyms_table__count_below(table, addr - names->bias + 1);
+	for (first = above; first && table->offsets[first - 1] == table->offsets[above - 1]; first--)
+		__set_bit(first - 1, selected);
+	return (s64)above - 1;
+}
+
+static int add_symbol(struct strbuf *out, u32 *count, u64 addr, char type, const char *name)
+{
+	addr = htole64(addr);
+	(*count)++;
+	return strbuf_add(out, &addr, sizeof(addr)) ?: strbuf_add(out, &type, 1) ?:
+	       strbuf_add(out, name, strlen(name) + 1);
+}
+
+static int add_symbols(struct strbuf *out, const struct placed_table *names,
+		       const unsigned long *selected, bool with_extent)
+{
+	const struct kallsyms_table *table = names->table;
+	u32 nr = kallsyms_table__nr(table), count = 0, idx;
+	size_t count_pos = out->len;
+	int err = strbuf_add(out, &count, sizeof(count));
+
+	if (!err && with_extent) {
+		err = add_symbol(out, &count, kallsyms_table__addr(table, 0) + names->bias,
+				 KALLSYMS_GAP, "");
+	}
+
+	for_each_set_bit(idx, selected, nr) {
+		err = err ?: add_symbol(out, &count, kallsyms_table__addr(table, idx) + names->bias,
+					table->types[idx], kallsyms_table__name(table, idx));
+
+		if (idx + 1 < nr && !test_bit(idx + 1, selected)) {
+			err = err ?: add_symbol(out, &count,
+						kallsyms_table__addr(table, idx + 1) + names->bias,
+						KALLSYMS_GAP, "");
+		}
+	}
+
+	err = err ?: add_symbol(out, &count, names->end, KALLSYMS_GAP, "");
+	count = htole32(count);
+	if (!err)
+		memcpy(out->buf + count_pos, &count, sizeof(count));
+	return err;
+}
+
+int recorded_names__add(struct strbuf *out, const struct kernel_module *module,
+			const struct placed_table *names, const u64 *addrs, size_t nr)
+{
+	static const struct kernel_module image;
+	const struct kernel_module *object = module ?: &image;
+	u32 nr_symbols = kallsyms_table__nr(names->table);
+	u64 addr, start = htole64(object->start);
+	u8 bid_size = object->bid.size;
+	unsigned long *selected;
+	int err = 0;
+
+	if (!nr_symbols)
+		return 0;
+
+	selected = bitmap_zalloc(nr_symbols);
+	if (!selected)
+		return -ENOMEM;
+
+	for (size_t i = 0; i < nr; i++) {
+		s64 idx = select_at(names, addrs[i], selected);
+
+		/* After a call that never returns, the return address is the next symbol's. */
+		if (idx >= 0 && kallsyms_table__addr(names->table, idx) + names->bias == addrs[i])
+			select_at(names, addrs[i] - 1, selected);
+	}
+	for (size_t i = 0; !module && i < ARRAY_SIZE(always_stored); i++) {
+		if (kallsyms_table__lookup(names->table, always_stored[i], &addr))
+			select_at(names, addr + names->bias, selected);
+	}
+
+	if (!module || !bitmap_empty(selected, nr_symbols)) {
+		err = strbuf_add(out, &start, sizeof(start)) ?: strbuf_add(out, &bid_size, 1) ?:
+		      strbuf_add(out, object->bid.data, bid_size) ?:
+		      strbuf_add(out, object->name, strlen(object->name) + 1) ?:
+		      add_symbols(out, names, selected, /*with_extent=*/!module);
+	}
+	bitmap_free(selected);
+	return err;
+}
+
+struct cursor {
+	const char *pos, *end;
+};
+
+static bool cursor__bytes(struct cursor *cursor, void *to, size_t size)
+{
+	if ((size_t)(cursor->end - cursor->pos) < size)
+		return false;
+
+	memcpy(to, cursor->pos, size);
+	cursor->pos += size;
+	return true;
+}
+
+static const char *cursor__string(struct cursor *cursor)
+{
+	const char *str = cursor->pos, *nul = memchr(str, '\0', cursor->end - str);
+
+	if (nul)
+		cursor->pos = nul + 1;
+	return nul ? str : NULL;
+}
+
+static bool cursor__symbols(struct cursor *cursor, struct kallsyms_table *table, u64 origin)
+{
+	struct kallsyms_entry entry = {};
+	u32 nr;
+
+	if (!cursor__bytes(cursor, &nr, sizeof(nr)))
+		return false;
+
+	for (nr = le32toh(nr); nr; nr--) {
+		if (!cursor__bytes(cursor, &entry.addr, sizeof(entry.addr)) ||
+		    !cursor__bytes(cursor, &entry.type, 1))
+			return false;
+
+		entry.addr = le64toh(entry.addr);
+		entry.name = (char *)cursor__string(cursor);
+		entry.name_len = entry.name ? strlen(entry.name) : 0;
+		if (!entry.name || kallsyms_table__add(table, &entry) || table->unsorted)
+			return false;
+	}
+
+	return entry.type == KALLSYMS_GAP && !kallsyms_table__finish(table, origin, 0, ~0ULL);
+}
+
+static bool cursor__object(struct cursor *cursor, struct kallsyms_scan *scan)
+{
+	struct kallsyms_table **table = &scan->image;
+	struct kernel_module module = {};
+	const char *name;
+	u8 bid_size;
+
+	if (!cursor__bytes(cursor, &module.start, sizeof(module.start)) ||
+	    !cursor__bytes(cursor, &bid_size, 1) || bid_size > BUILD_ID_SIZE ||
+	    !cursor__bytes(cursor, module.bid.data, bid_size))
+		return false;
+
+	module.start = le64toh(module.start);
+	module.bid.size = bid_size;
+	name = cursor__string(cursor);
+	if (name && name[0]) {
+		struct kernel_module *added;
+
+		strlcpy(module.name, name, sizeof(module.name));
+		added = module_list__add(&scan->modules, &module);
+		table = added ? &added->table : NULL;
+	}
+	if (!name || !table || *table)
+		return false;
+
+	*table = kallsyms_table__new(/*has_owners=*/false);
+	return *table && cursor__symbols(cursor, *table, module.start);
+}
+
+bool recorded_names__decode(const void *objects, size_t size, struct kallsyms_scan *scan)
+{
+	struct cursor cursor = { objects, objects + size, };
+
+	while (cursor.pos < cursor.end) {
+		if (!cursor__object(&cursor, scan))
+			return false;
+	}
+
+	scan->has_addresses = true;
+	return scan->image;
+}
+
+int recorded_names__append(int fd, const void *objects, size_t size)
+{
+	struct footer footer = {
+		.size = htole64(size),
+		.checksum = htole32(fnv1a(objects, size)),
+		.version = htole32(NAMES_VERSION),
+	};
+	off_t end = lseek(fd, 0, SEEK_END);
+
+	if (end < 0 || size > NAMES_MAX_SIZE)
+		return -1;
+
+	memcpy(footer.magic, NAMES_MAGIC, sizeof(footer.magic));
+	if (writen(fd, objects, size) == (ssize_t)size &&
+	    writen(fd, &footer, sizeof(footer)) == sizeof(footer))
+		return 0;
+
+	return ftruncate(fd, end) ?: -1;
+}
+
+bool recorded_names__read(int fd, void **objects, size_t *size)
+{
+	struct footer footer;
+	struct stat st;
+	off_t end;
+
+	*objects = NULL;
+	if (fstat(fd, &st) || st.st_size < (off_t)sizeof(footer))
+		return true;
+
+	end = st.st_size - sizeof(footer);
+	if (pread(fd, &footer, sizeof(footer), end) != sizeof(footer) ||
+	    memcmp(footer.magic, NAMES_MAGIC, sizeof(footer.magic)))
+		return true;
+
+	if (le32toh(footer.version) != NAMES_VERSION ||
+	    le64toh(footer.size) > min_t(u64, end, NAMES_MAX_SIZE))
+		return false;
+
+	*size = le64toh(footer.size);
+	*objects = malloc(*size);
+	if (*objects && pread(fd, *objects, *size, end - *size) == (ssize_t)*size &&
+	    fnv1a(*objects, *size) == le32toh(footer.checksum))
+		return true;
+
+	free(*objects);
+	*objects = NULL;
+	return false;
+}
