@@ -8,7 +8,7 @@ PERF_VARS := $(foreach v,$(sort $(filter-out $(OURS),$(.VARIABLES))),$(if \
 	$(findstring command line,$(origin $v)),$(call quote,$v=$(value $v))))
 
 HOST_TESTS := scripts/lint tools/testing/series-tests tools/testing/same-output \
-	tools/testing/build-system
+	tools/testing/release-1/run tools/testing/build-system
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
