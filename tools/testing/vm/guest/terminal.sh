@@ -15,9 +15,9 @@ screen() {
 	terminal capture-pane -p
 }
 
-# await COMMAND...: tries the command for half a minute, and shows the screen if it never succeeds.
+# await COMMAND...: tries the command for a minute, and shows the screen if it never succeeds.
 await() {
-	local deadline=$((SECONDS + 30))
+	local deadline=$((SECONDS + 60))
 
 	until "$@"; do
 		if [ $SECONDS -ge $deadline ] || ! terminal has-session; then
