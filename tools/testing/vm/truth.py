@@ -54,7 +54,8 @@ class Truth:
             elif area == "module":
                 last_functions[owner] = max(last_functions.get(owner, (0, "")), (address, name))
 
-        sizes = {(f"[{module}]", name): size for module, name, size in rows(path.parents[1] / "sizes")}
+        functions = rows(path.parents[1] / "sizes")
+        sizes = {(f"[{module}]", name): size for module, name, size in functions}
         for owner, (address, name) in last_functions.items():
             if (owner, name) in sizes:
                 self.ends[address] = address + int(sizes[owner, name], 16)
