@@ -3,7 +3,7 @@
  * usage: bpf-load fentry FUNCTION...	a program and a trampoline for each function
  *        bpf-load xdp			a program on the loopback device
  *        bpf-load transient		a program that is unloaded again at once
- *        bpf-load churn			the same again and again, until it is killed
+ *        bpf-load churn			such programs one after another, until it is killed
  *        bpf-load idle INSTRUCTIONS		a program of that length that never runs
  *
  * What is attached stays until its pins in /sys/fs/bpf are removed.
@@ -151,11 +151,14 @@ static void transient(void)
 	close(load(&attr, "transient", 1, 0));
 }
 
+/* An XDP program may bring the dispatcher into use, so perf has most to do for one. */
 static void churn(void)
 {
 	for (;;) {
-		transient();
-		usleep(20000);
+		union bpf_attr attr = {};
+
+		attr.prog_type = BPF_PROG_TYPE_XDP;
+		close(load(&attr, "churn", 1, XDP_PASS));
 	}
 }
 
