@@ -14,6 +14,11 @@ record_with_files() {
 	record few.data -a sh -c "$WORK"
 }
 
+# is_enough LIMIT: the record succeeds, and has samples of the workload.
+is_enough() {
+	record_with_files "$1" && perf script -i few.data -F comm | grep -cw work >/dev/null
+}
+
 starve_and_load() {
 	# shellcheck disable=SC2154 # record_during sets it
 	prlimit --pid "$recorder" --nofile=3:
@@ -30,7 +35,7 @@ finishes() {
 few_files() {
 	local least=8 limit
 
-	until with_upstream record_with_files $least 2>/dev/null; do
+	until with_upstream is_enough $least 2>/dev/null; do
 		least=$((least + 1))
 		[ $least -lt 64 ]
 	done
