@@ -64,6 +64,8 @@ rebuild_module() {
 load_hash() {
 	rebuild_module wp512.ko wp512 xp512 >/tmp/xp512.ko
 	load_module algif_hash
+	# Newer kernels offer only a few algorithms by default.
+	[ ! -e /proc/sys/crypto/af_alg_restrict ] || echo 0 >/proc/sys/crypto/af_alg_restrict
 	sleep 0.5
 	load_module wp512
 }
@@ -102,7 +104,7 @@ swap_hash() {
 # Makes the "syscalls" job run through an ftrace trampoline, which goes with its instance.
 start_ftrace() {
 	mkdir "$FTRACE"
-	echo '*sys_getppid' >"$FTRACE/set_ftrace_filter"
+	echo '*sys_getppid' '*sys_getuid' '*sys_getgid' >"$FTRACE/set_ftrace_filter"
 	echo function >"$FTRACE/current_tracer"
 }
 
