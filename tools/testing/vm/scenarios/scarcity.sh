@@ -19,9 +19,15 @@ is_enough() {
 	record_with_files "$1" && perf script -i few.data -F comm | grep -cw work >/dev/null
 }
 
+# The limit is perf's first free descriptor. A lower one would make poll() fail as well.
 starve_and_load() {
+	local free=0
+
 	# shellcheck disable=SC2154 # record_during sets it
-	prlimit --pid "$recorder" --nofile=3:
+	while [ -e "/proc/$recorder/fd/$free" ]; do
+		free=$((free + 1))
+	done
+	prlimit --pid "$recorder" --nofile="$((free > 8 ? free : 8)):"
 	sh -c "$WORK"
 	prlimit --pid "$recorder" --nofile=1024:
 }
@@ -43,6 +49,8 @@ few_files() {
 		finishes "$((limit - least)) more descriptors than upstream needs" \
 			either=core,module few.data record_with_files "$limit"
 	done
+	expect "no descriptors while a module comes: upstream succeeds" \
+		with_upstream record_during upstream.data starve_and_load
 	finishes "no descriptors while a module comes" "right=core either=module" starved.data \
 		record_during starved.data starve_and_load
 }
