@@ -35,7 +35,7 @@ def headline_table(results: list[Result]) -> str:
         for name, old, new in _headlines(results)
     ]
     width = max(len(row[0]) for row in rows)
-    return "".join(f"| {a:{width}} | {b:>8} | {c:>7} | {d:>8} |\n" for a, b, c, d in rows)
+    return "".join(f"| {a:{width}} | {b:>8} | {c:>8} | {d:>8} |\n" for a, b, c, d in rows)
 
 
 def chart(results: list[Result]) -> str:

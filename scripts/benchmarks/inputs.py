@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The files that rows read. Upstream's perf records each once, for both binaries."""
+"""The files that rows read. Each is made once, for both binaries."""
 
 import shlex
 from collections.abc import Callable, Iterable
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import synthetic
 from sandbox import Sandbox
+from vmlinux import stand_in_vmlinux
 
 RECORD = "perf record --no-bpf-event"
 KERNEL = f"{RECORD} -e cpu-clock:k"
@@ -20,7 +21,29 @@ def busy(seconds: float) -> str:
     return f"sh -c \"timeout {seconds} sh -c '{loop}'; true\""
 
 
+def system_wide(name: str, seconds: float) -> str:
+    """Records a walk of files and a pipe, side by side, with all their call chains."""
+    pipe = f"timeout {seconds} dd if=/dev/zero bs=512 | cat >/dev/null"
+    load = shlex.quote(f"{pipe} & {busy(seconds)}; wait")
+    return f"{RECORD} -a -g -F 20000 --max-size {seconds * 8}M -o {name} sh -c {load}"
+
+
+# Many short processes: the compiler's driver, the compiler and the assembler.
+BUILD = (
+    "{ printf '#include <%s.h>\\n' stdio stdlib string unistd; seq 20 | sed '"
+    "s/.*/int f&(char *s) { int n = 0; while (*s) n += printf(s + &, *s % &); return n; }/'; "
+    "} >unit.c; yes unit.c | timeout 4 xargs -n 1 -P 2 cc -w -O2 -c -o /dev/null"
+)
+
+# "perf" is upstream's, and $OURS is ours.
 RECORDED = {
+    "ours.data": f"$OURS record -e cpu-clock:k -g --kernel-callchains -o ours.data {busy(0.2)}",
+    "ours-flat.data": f"$OURS record -e cpu-clock:k -o ours-flat.data {busy(0.2)}",
+    "long.data": system_wide("long.data", 10),
+    "tenth.data": system_wide("tenth.data", 1),
+    "build.data": f"{RECORD} -a -g --max-size 16M -o build.data sh -c {shlex.quote(BUILD)}",
+    "dwarf.data": f"{RECORD} --call-graph dwarf -o dwarf.data {busy(1)}",
+    "stacks.data": f"{STACKS} -F 20000 -o - {busy(0.4)} >stacks.data",
     "small.data": f"{STACKS} -o small.data {busy(0.2)}",
     "large.data": f"{STACKS} -F 20000 -o large.data {busy(2)}",
     # A sample takes 32 bytes, and record stops at the size limit.
@@ -45,10 +68,15 @@ def kallsyms() -> str:
 class Inputs:
     """Makes each file when a row first names it."""
 
-    def __init__(self, sandbox: Sandbox) -> None:
+    def __init__(self, sandbox: Sandbox, ours: Path) -> None:
         self.sandbox = sandbox
+        self.ours = ours
         sandbox.reset([])
         self.derived: dict[str, Callable[[], bytes]] = {
+            "vmlinux": lambda: stand_in_vmlinux(kallsyms()),
+            "unique.data": lambda: synthetic.scrambled(
+                self._file("stacks.data").read_bytes(), kallsyms()
+            ),
             "1x.syms": lambda: _text(synthetic.multiplied(kallsyms(), 1)),
             "10x.syms": lambda: _text(synthetic.multiplied(kallsyms(), 10)),
             "300-modules.syms": lambda: _text(synthetic.with_modules(kallsyms(), 300)),
@@ -64,11 +92,13 @@ class Inputs:
         return [self._file(word) for word in argv if word in RECORDED or word in self.derived]
 
     def _file(self, name: str) -> Path:
-        path = self.sandbox.cwd / name
+        # A recording must not come across the vmlinux.
+        path = (self.sandbox.cwd if name in RECORDED else self.sandbox.root) / name
         if not path.exists():
             if name in RECORDED:
                 # The status says nothing: at a size limit it is that of the killed workload.
-                self.sandbox.run(["sh", "-c", f"{RECORDED[name]}; test -s {name}"])
+                command = f"{RECORDED[name]}; test -s {name}"
+                self.sandbox.run(["env", f"OURS={self.ours}", "sh", "-c", command])
             else:
                 path.write_bytes(self.derived[name]())
         return path

@@ -5,6 +5,7 @@ import argparse
 import os
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,8 +15,8 @@ from bystander import bystander
 from chart import chart, headline_table
 from inputs import Inputs
 from kernel_waits import kernel_waits
-from measure import measure
-from row import Figures, Result, Row
+from measure import best_of_two, measure
+from row import VERSION, Figures, Result, Row
 from rows import SECTIONS
 from sandbox import CommandFailed, Sandbox
 
@@ -23,24 +24,37 @@ WAITS = "The kernel's waits"
 THREADS = 2000
 
 
-def run_row(row: Row, sandbox: Sandbox, inputs: Inputs, pid: int) -> Figures | str:
+def run_row(row: Row, sandbox: Sandbox, inputs: Inputs, argv: list[str]) -> Figures | str:
     """The row's figures for one binary, or why there are none."""
-    argv = shlex.split(row.command.format(pid=pid))
     try:
-        files = inputs.named_in(argv)
+        files = inputs.named_in([*argv, "vmlinux"] if row.vmlinux else argv)
         sandbox.reset(files, inputs.sandbox.cache if files else None)
         return measure(sandbox, row, argv)
     except CommandFailed as error:
         return str(error)
 
 
-def run_rows(rows: list[tuple[str, Row]], binaries: list[Path], out: Path) -> list[Result]:
+def run_samply(row: Row, sandbox: Sandbox) -> Figures | None:
+    """What samply takes for the file that the row has just read, if it is installed."""
+    if not row.samply or not shutil.which("samply"):
+        return None
+    argv = ["samply", "import", "--save-only", "-o", "profile.json", row.command.split()[-1]]
+    try:
+        return best_of_two(sandbox, argv)
+    except CommandFailed as error:
+        print(f"samply: {error}", file=sys.stderr)
+        return None
+
+
+def run_rows(
+    rows: list[tuple[str, Row]], binaries: list[Path], scripts: Path, out: Path
+) -> list[Result]:
     """Runs each row with upstream's binary, then ours, and prints it."""
     results: list[Result] = []
     # An ordinary user may be unable to reach the checkout.
     with TemporaryDirectory(dir=out) as work, TemporaryDirectory() as public:
         Path(public).chmod(0o755)
-        inputs = Inputs(Sandbox(Path(work, "inputs"), binaries[0]))
+        inputs = Inputs(Sandbox(Path(work, "inputs"), binaries[0]), binaries[1])
         sandboxes = {
             user: [
                 Sandbox(Path(folder, name), perf, unprivileged=user)
@@ -50,8 +64,15 @@ def run_rows(rows: list[tuple[str, Row]], binaries: list[Path], out: Path) -> li
         }
         for section, row in rows:
             with bystander(THREADS if row.threads else 1) as pid:
-                old, new = (run_row(row, box, inputs, pid) for box in sandboxes[row.user])
-            results.append(Result(section, row, old, new, results[-1] if results else None))
+                argv = shlex.split(row.command.format(pid=pid, scripts=shlex.quote(str(scripts))))
+                old, new = (run_row(row, box, inputs, argv) for box in sandboxes[row.user])
+            # ONLY may have left out the row that this one is ten times the size of.
+            listed = SECTIONS[section]
+            follows = results and results[-1].row == listed[listed.index(row) - 1]
+            before = results[-1] if follows else None
+            version = next((done for done in results if done.row.command == VERSION), None)
+            samply = run_samply(row, sandboxes[row.user][1])
+            results.append(Result(section, row, old, new, before, version, samply))
             print(table.line(results[-1]), flush=True)
     return results
 
@@ -60,7 +81,7 @@ def main() -> int:
     """Returns 1 if our binary fails a row that upstream's runs."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default="")
-    for name in ("upstream", "patched", "out"):
+    for name in ("upstream", "patched", "scripts", "out"):
         parser.add_argument(name, type=lambda path: Path(path).resolve())
     args = parser.parse_args()
     try:
@@ -84,7 +105,7 @@ def main() -> int:
     args.out.mkdir(parents=True, exist_ok=True)
     text = table.machine(args.upstream, args.patched)
     print(text, table.COLUMNS, table.RULE, sep="\n", flush=True)
-    results = run_rows(rows, [args.upstream, args.patched], args.out)
+    results = run_rows(rows, [args.upstream, args.patched], args.scripts, args.out)
     text += table.sections(results)
     if with_waits:
         try:

@@ -12,8 +12,9 @@ from row import Figures, Row
 from sandbox import Sandbox
 from terminal import time_on_terminal
 
-SECONDS_PER_ROW = 0.8
+SECONDS_PER_ROW = 0.4
 MIN_RUNS = 3
+SLOW = 0.5  # a command that takes longer is timed only once after its warm-up
 MAX_RUNS = 40
 IDLE = 1.2  # the kernel turns perf's scheduler hooks off a second after the last event
 READS = "read,pread64,readv,preadv,preadv2,sendfile,splice,copy_file_range"
@@ -22,10 +23,14 @@ READS = "read,pread64,readv,preadv,preadv2,sendfile,splice,copy_file_range"
 def measure(sandbox: Sandbox, row: Row, argv: list[str]) -> Figures:
     """Runs the command once to warm up, then as often as its time allows."""
     if row.until:
-        walls = [time_on_terminal(sandbox, argv, row.until, row.key) for _ in range(MIN_RUNS + 1)]
-        while not row.key and sum(walls) < SECONDS_PER_ROW:
+        walls = [time_on_terminal(sandbox, argv, row.until, row.key) for _ in range(2)]
+        while walls[-1] < SLOW and (
+            len(walls) <= MIN_RUNS or (not row.key and sum(walls) < SECONDS_PER_ROW)
+        ):
             walls.append(time_on_terminal(sandbox, argv, row.until, row.key))
-        return Figures(statistics.median(walls[1:]))
+        return Figures(min(walls) if row.long else statistics.median(walls[1:]))
+    if row.long:
+        return best_of_two(sandbox, argv)
 
     prepare = None
     if row.cold:
@@ -38,11 +43,24 @@ def measure(sandbox: Sandbox, row: Row, argv: list[str]) -> Figures:
         sandbox.run(prepare)
     start = time.perf_counter()
     memory, passes = _footprint(sandbox, argv)
-    estimate = time.perf_counter() - start + (IDLE if row.spaced else 0)
+    took = time.perf_counter() - start
 
-    runs = max(MIN_RUNS, min(MAX_RUNS, int(SECONDS_PER_ROW / estimate)))
+    estimate = took + (IDLE if row.spaced else 0)
+    runs = 1 if took > SLOW else max(MIN_RUNS, min(MAX_RUNS, int(SECONDS_PER_ROW / estimate)))
     wall, cpu = _hyperfine(sandbox, argv, runs, prepare)
     return Figures(wall, cpu, memory, passes)
+
+
+def best_of_two(sandbox: Sandbox, argv: list[str]) -> Figures:
+    """For a command that takes seconds, so that a warm-up is worth timing too."""
+    runs = []
+    for _ in range(2):
+        start = time.perf_counter()
+        sandbox.run(["time", "-f%U %S %M", "-ousage", *argv])
+        wall = time.perf_counter() - start
+        user, system, kib = map(float, (sandbox.cwd / "usage").read_bytes().split())
+        runs.append(Figures(wall, user + system, kib * 1024))
+    return min(runs, key=lambda run: run.wall)
 
 
 def _hyperfine(

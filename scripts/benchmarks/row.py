@@ -6,6 +6,9 @@ from dataclasses import dataclass
 # A row is slower than upstream only beyond the noise of a quiet machine.
 NOISE_RATIO = 1.1
 NOISE_SECONDS = 0.001
+NOISE_BYTES = 1e6
+
+VERSION = "perf version"  # what it costs to start perf at all
 
 
 @dataclass(frozen=True)
@@ -13,27 +16,31 @@ class Row:
     """A command, the conditions that it runs under, and its targets."""
 
     # A word that names one of inputs.py's files brings that file in. {pid} is a
-    # sleeping process.
+    # sleeping process, and {scripts} the folder of perf's Python scripts.
     command: str
 
     cold: bool = False  # start each run with no build-id cache
     spaced: bool = False  # let the machine idle before each run
     user: bool = False  # run without privileges
     threads: bool = False  # {pid} has 2,000 threads
+    vmlinux: bool = False  # the working directory has the running kernel's
+    # Takes seconds, so gets few runs. Its target is also no more memory than upstream.
+    long: bool = False
+    samply: bool = False  # time "samply import" of the last word too
 
     # Run on a terminal, and time until the output matches this pattern ...
     until: str = ""
     # ... or then press this key, and time from there to the exit.
     key: str = ""
-    note: str = ""  # says in the table what until and key time
+    note: str = ""  # says in the table what is timed
 
     faster: float = 0  # target: upstream's wall time over ours
     less_cpu: float = 0
-    less_memory: float = 0
+    within: float = 0  # target: most MB above the memory of our VERSION
     passes: float | None = None  # target: most of /proc/kallsyms that may be read
     tenfold: bool = False  # target: at most ten times the cost of the row before
 
-    headline: bool = False  # goes into the chart
+    headline: bool = False  # goes into the README, the chart and the first table
 
     @property
     def conditions(self) -> str:
@@ -43,6 +50,7 @@ class Row:
             "spaced": self.spaced,
             "ordinary user": self.user,
             "2,000 threads": self.threads,
+            "vmlinux at hand": self.vmlinux,
             self.note: bool(self.note),
         }
         return ", ".join(word for word, applies in words.items() if applies)
@@ -72,6 +80,8 @@ class Result:
     upstream: Figures | str
     patched: Figures | str
     before: "Result | None" = None
+    version: "Result | None" = None
+    samply: Figures | None = None
 
     def targets(self) -> dict[str, bool]:
         """Whether each target that could be checked is met."""
@@ -87,8 +97,11 @@ class Result:
                 met["no slower"] = new.wall <= old.wall * NOISE_RATIO + NOISE_SECONDS
             if row.less_cpu and old.cpu and new.cpu:
                 met[f"CPU {row.less_cpu:g}x"] = old.cpu >= row.less_cpu * new.cpu
-            if row.less_memory and old.memory and new.memory:
-                met[f"memory {row.less_memory:g}x"] = old.memory >= row.less_memory * new.memory
+            if row.long and old.memory and new.memory:
+                met["no more memory"] = new.memory <= old.memory + NOISE_BYTES
+        floor = self.version.patched if self.version else None
+        if row.within and isinstance(floor, Figures) and floor.memory and new.memory:
+            met[f"within {row.within:g} MB"] = new.memory <= floor.memory + row.within * 1e6
         if row.passes is not None and new.passes is not None:
             met[f"passes ≤ {row.passes:g}"] = round(new.passes, 2) <= row.passes
         if row.tenfold and self.before and isinstance(small := self.before.patched, Figures):

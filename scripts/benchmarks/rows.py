@@ -1,20 +1,24 @@
 # SPDX-License-Identifier: GPL-2.0
 """The rows of the benchmark, by section. row.py explains the fields."""
 
-from row import Row
+from row import VERSION, Row
 
 NONE = 0.02  # a command that makes no pass still reads the first page
 TRACE = "perf trace -a --max-events 1"
 TOP = "perf top --stdio"
 REPORT = "perf report --stdio -i small.data"
+TOP_STACKS = "sh -c 'timeout --foreground -s KILL 2 perf top -g --stdio -F 20000; true'"
+LONG = "long profile"
 
 SECTIONS: dict[str, list[Row]] = {
     "Kernel symbols, warm cache": [
-        Row("perf version"),
-        Row("perf record true", faster=80, passes=NONE, headline=True),
+        Row(VERSION),
+        Row("perf record true", faster=100, passes=NONE, headline=True),
         Row("perf record --no-bpf-event true", faster=14, passes=NONE, headline=True),
-        Row(REPORT, faster=4, less_memory=2, passes=NONE, headline=True),
-        Row("perf script -i small.data", faster=4, less_memory=2, passes=NONE, headline=True),
+        Row("perf report --stdio -i ours.data", faster=8, within=3, passes=NONE, headline=True),
+        Row("perf report --stdio -i ours-flat.data", vmlinux=True, faster=4, headline=True),
+        Row(REPORT, faster=4, passes=NONE),
+        Row("perf script -i small.data", faster=4, passes=NONE, headline=True),
         Row("perf buildid-list -i small.data", faster=8, passes=NONE, headline=True),
         Row("perf kallsyms schedule", faster=40, passes=NONE, headline=True),
     ],
@@ -26,6 +30,43 @@ SECTIONS: dict[str, list[Row]] = {
         Row("perf buildid-list -i small.data", cold=True, passes=1),
         Row("perf kallsyms schedule", cold=True, passes=1),
         Row(TRACE, cold=True, passes=1),
+    ],
+    "Long profiles": [
+        Row("perf script -i tenth.data", long=True),
+        Row(
+            "perf script -i long.data",
+            note=LONG,
+            long=True,
+            faster=4,
+            tenfold=True,
+            headline=True,
+        ),
+        Row("perf report --stdio -i tenth.data", long=True),
+        Row(
+            "perf report --stdio -i long.data",
+            note=LONG,
+            long=True,
+            faster=5,
+            tenfold=True,
+            samply=True,
+            headline=True,
+        ),
+        Row(
+            "perf report --tui -i long.data",
+            until="Samples:",
+            note="to the first screen",
+            long=True,
+            faster=5,
+        ),
+        Row("perf script -i build.data", long=True, faster=1.5),
+        Row("perf report --stdio -i build.data", long=True, faster=1.5, samply=True),
+        Row("perf script -i unique.data", long=True),
+        Row("perf report --stdio -i unique.data", long=True),
+        Row("perf script -i dwarf.data", long=True),
+        Row("perf report --stdio -i dwarf.data", long=True),
+        Row("perf script -i tenth.data -s {scripts}/flamegraph.py -- -f json", long=True),
+        Row("perf diff tenth.data long.data", long=True),
+        Row(TOP_STACKS, long=True),
     ],
     "Scaling": [
         Row("perf report --stdio -i million.data"),
@@ -49,7 +90,7 @@ SECTIONS: dict[str, list[Row]] = {
         Row("perf record -g true", passes=1),
         Row("perf record -p {pid} true", passes=1),
         Row("perf record -o - true", passes=1),
-        Row("perf record --switch-output true", passes=1),
+        Row("perf record --switch-output true", passes=NONE),
         Row("perf stat true"),
         Row("sh -c 'sleep 0.1 & perf stat -p $!'"),
         Row(TOP, until="PerfTop", note="to the first screen"),
@@ -58,12 +99,9 @@ SECTIONS: dict[str, list[Row]] = {
         Row("perf top --tui", until="Samples", key="\x03", note="from Ctrl-C to exit"),
     ],
     "Reading a profile": [
-        Row("perf script -i large.data"),
-        Row("perf report --stdio -i large.data"),
         Row("perf annotate --stdio -i small.data"),
         Row("perf annotate --stdio -i large.data"),
         Row("perf diff small.data small.data"),
-        Row("perf diff large.data large.data"),
         Row("perf inject -b -i small.data -o injected"),
         Row("perf inject -b -i large.data -o injected"),
         Row("perf archive small.data"),
@@ -71,8 +109,8 @@ SECTIONS: dict[str, list[Row]] = {
     "Other commands": [
         Row("perf list"),
         Row("perf list sw", headline=True),
-        Row("perf probe -F", passes=1),
-        Row("perf probe -l"),
+        Row("perf probe -F", passes=NONE),
+        Row("perf probe -l", passes=NONE),
         Row("perf lock record true"),
         Row("perf lock contention -i lock.data"),
         Row("perf kmem record true"),

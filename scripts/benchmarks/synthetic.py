@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Makes kallsyms files and profiles of kernels that are larger than the running one."""
 
+import random
 import struct
 from collections.abc import Iterator
 
@@ -71,6 +72,30 @@ def bpf_profile(profile: bytes, base: int, programs: int) -> bytes:
         for n in range(programs)
     ]
     return _splice(profile, records, base, programs)
+
+
+def text_symbols(kallsyms: str) -> list[tuple[int, str, str]]:
+    """The address, type and name of each symbol in the core kernel's text."""
+    lines = map(str.split, core_lines(kallsyms))
+    symbols = [(int(address, 16), kind, name) for address, kind, name in lines if kind in "tTwW"]
+    end = next((address for address, _, name in symbols if name == "_etext"), symbols[-1][0])
+    return [symbol for symbol in symbols if symbol[0] <= end]
+
+
+def scrambled(profile: bytes, kallsyms: str) -> bytes:
+    """Moves each kernel address in the samples of a piped profile, so that no stack repeats."""
+    symbols = text_symbols(kallsyms)
+    text = range(symbols[0][0], symbols[-1][0])
+    chance = random.Random(0)
+    out = bytearray(profile)
+    offset = PIPE_HEADER_SIZE
+    while offset < len(out):
+        kind, _, size = HEADER.unpack_from(out, offset)
+        for at in range(offset + HEADER.size, offset + size, 8) if kind == RECORD_SAMPLE else ():
+            if struct.unpack_from("=Q", out, at)[0] in text:
+                struct.pack_into("=Q", out, at, chance.choice(text))
+        offset += size
+    return bytes(out)
 
 
 def _record(kind: int, fields: bytes, name: str) -> bytes:

@@ -51,7 +51,8 @@ def line(result: Result) -> str:
 
     cells = [
         name,
-        _pair(old.wall, new.wall, 1e3),
+        _pair(old.wall, new.wall, 1e3)
+        + (f" (samply: {number(result.samply.wall * 1e3)})" if result.samply else ""),
         f"{number(old.wall / new.wall)}x",
         _pair(old.cpu, new.cpu, 1e3),
         _pair(old.memory, new.memory, 1e-6),
@@ -62,10 +63,13 @@ def line(result: Result) -> str:
 
 
 def sections(results: list[Result]) -> str:
-    """A heading and a table for each section."""
+    """A heading and a table for the headline rows, and then for each section."""
+    groups = [("At a glance", [result for result in results if result.row.headline])]
+    groups += [(name, list(rows)) for name, rows in groupby(results, lambda each: each.section)]
     return "".join(
         "\n".join(["", f"### {section}", "", COLUMNS, RULE, *map(line, rows), ""])
-        for section, rows in groupby(results, lambda result: result.section)
+        for section, rows in groups
+        if rows
     )
 
 
