@@ -8,7 +8,7 @@ PERF_VARS := $(foreach v,$(sort $(filter-out $(OURS),$(.VARIABLES))),$(if \
 	$(findstring command line,$(origin $v)),$(call quote,$v=$(value $v))))
 
 HOST_TESTS := scripts/lint tools/testing/series-tests tools/testing/same-output \
-	tools/testing/release-1/run tools/testing/build-system
+	tools/testing/same-profile tools/testing/release-1/run tools/testing/build-system
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
@@ -61,7 +61,7 @@ sanitize: tree ## the series' tests under ASan, UBSan, reference counting and TS
 configs: tree ## build without libelf, without libbpf and with clang
 	scripts/tally tools/testing/configs
 
-fuzz: tree ## run the parser under libFuzzer for a minute
+fuzz: tree ## run the kallsyms parser and the reader of recorded names under libFuzzer
 	scripts/deps fuzz
 	scripts/tally tools/testing/fuzz/run
 
