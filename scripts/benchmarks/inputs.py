@@ -21,10 +21,16 @@ def busy(seconds: float) -> str:
     return f"sh -c \"timeout {seconds} sh -c '{loop}'; true\""
 
 
-def system_wide(name: str, seconds: float) -> str:
-    """Records a walk of files and a pipe, side by side, with all their call chains."""
+def writes(seconds: float) -> str:
+    """A workload with deep stacks in the file system."""
+    loop = "while :; do dd if=/dev/zero of=scratch bs=4k count=20000; rm scratch; done"
+    return f"timeout {seconds} sh -c '{loop}'"
+
+
+def system_wide(name: str, seconds: int, workload: Callable[[float], str]) -> str:
+    """Records a workload beside a busy pipe, with all their call chains."""
     pipe = f"timeout {seconds} dd if=/dev/zero bs=512 | cat >/dev/null"
-    load = shlex.quote(f"{pipe} & {busy(seconds)}; wait")
+    load = shlex.quote(f"{pipe} & {workload(seconds)}; wait")
     return f"{RECORD} -a -g -F 20000 --max-size {seconds * 8}M -o {name} sh -c {load}"
 
 
@@ -39,8 +45,10 @@ BUILD = (
 RECORDED = {
     "ours.data": f"$OURS record -e cpu-clock:k -g --kernel-callchains -o ours.data {busy(0.2)}",
     "ours-flat.data": f"$OURS record -e cpu-clock:k -o ours-flat.data {busy(0.2)}",
-    "long.data": system_wide("long.data", 10),
-    "tenth.data": system_wide("tenth.data", 1),
+    "long.data": system_wide("long.data", 10, writes),
+    "tenth.data": system_wide("tenth.data", 1, writes),
+    # Without frame pointers, find has junk for callers, and a third of the stacks are unique.
+    "junk.data": system_wide("junk.data", 2, busy),
     "build.data": f"{RECORD} -a -g --max-size 16M -o build.data sh -c {shlex.quote(BUILD)}",
     "dwarf.data": f"{RECORD} --call-graph dwarf -o dwarf.data {busy(1)}",
     "stacks.data": f"{STACKS} -F 20000 -o - {busy(0.4)} >stacks.data",

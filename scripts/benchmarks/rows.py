@@ -60,6 +60,8 @@ SECTIONS: dict[str, list[Row]] = {
         ),
         Row("perf script -i build.data", long=True, faster=1.5),
         Row("perf report --stdio -i build.data", long=True, faster=1.5, samply=True),
+        Row("perf script -i junk.data", long=True),
+        Row("perf report --stdio -i junk.data", long=True),
         Row("perf script -i unique.data", long=True),
         Row("perf report --stdio -i unique.data", long=True),
         Row("perf script -i dwarf.data", long=True),
