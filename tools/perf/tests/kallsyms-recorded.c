@@ -13,17 +13,18 @@
 #include "tests.h"
 
 /* What the objects below encode to. Recordings outlive perf, so this must stay readable. */
-static const char version_1[] =
-	"\0\0\0\0\0\0\0\0" "\0" "\0" "\6\0\0\0"
-	"\0\x10\0\0\0\0\0\0" "-\0"
-	"\0\x10\0\0\0\0\0\0" "T_text\0"
-	"\0\x11\0\0\0\0\0\0" "-\0"
-	"\0\x12\0\0\0\0\0\0" "tbeta\0"
-	"\0\x13\0\0\0\0\0\0" "-\0"
-	"\0\x20\0\0\0\0\0\0" "-\0"
-	"\0\x80\0\0\0\0\0\0" "\2\xab\xcd" "[m]\0" "\2\0\0\0"
-	"\x10\x80\0\0\0\0\0\0" "tm_read\0"
-	"\0\x90\0\0\0\0\0\0" "-";
+static const u8 version_1[] = {
+	0x00, 0x00, 0, 0, 0, 0, 0, 0, 0, 0, 6, 0, 0, 0,
+	0x00, 0x10, 0, 0, 0, 0, 0, 0, '-', 0,
+	0x00, 0x10, 0, 0, 0, 0, 0, 0, 'T', '_', 't', 'e', 'x', 't', 0,
+	0x00, 0x11, 0, 0, 0, 0, 0, 0, '-', 0,
+	0x00, 0x12, 0, 0, 0, 0, 0, 0, 't', 'b', 'e', 't', 'a', 0,
+	0x00, 0x13, 0, 0, 0, 0, 0, 0, '-', 0,
+	0x00, 0x20, 0, 0, 0, 0, 0, 0, '-', 0,
+	0x00, 0x80, 0, 0, 0, 0, 0, 0, 2, 'i', 'd', '[', 'm', ']', 0, 2, 0, 0, 0,
+	0x10, 0x80, 0, 0, 0, 0, 0, 0, 't', 'm', '_', 'r', 'e', 'a', 'd', 0,
+	0x00, 0x90, 0, 0, 0, 0, 0, 0, '-', 0,
+};
 
 static int encode(struct fake_root *root)
 {
@@ -33,13 +34,13 @@ static int encode(struct fake_root *root)
 	struct kallsyms_scan scan = {};
 	bool same = false;
 
-	build_id__init(&module.bid, (const u8 *)"\xab\xcd", 2);
+	build_id__init(&module.bid, (const u8 *)"id", 2);
 	if (!fake_root__printf(root, "/proc/kallsyms",
 			       "1000 T _text\n1100 T alpha\n1200 t beta\n1300 T _etext\n"
 			       "8010 t m_read\t[m]\n") &&
 	    !kallsyms_scan__read(&scan, root->kallsyms, /*root_dir=*/NULL, /*copy=*/NULL)) {
 		struct placed_table image = { .table = scan.image, .end = 0x2000, };
-		struct placed_table text = { .table = scan.modules.entries[0]->table, .end = 0x9000, };
+		struct placed_table text = { scan.modules.entries[0]->table, .end = 0x9000, };
 
 		same = !recorded_names__add(&out, NULL, &image, hits, ARRAY_SIZE(hits)) &&
 		       !recorded_names__add(&out, &module, &text, hits, ARRAY_SIZE(hits)) &&
@@ -56,7 +57,7 @@ static int test__encode(struct test_suite *test __maybe_unused, int subtest __ma
 }
 
 /* Decodes from a block of the exact size, so that a sanitizer sees any overrun. */
-static bool decodes(const char *bytes, size_t size, u64 *beta)
+static bool decodes(const u8 *bytes, size_t size, u64 *beta)
 {
 	struct kallsyms_scan scan = {};
 	void *copy = memdup(bytes, size);
@@ -73,7 +74,7 @@ static bool decodes(const char *bytes, size_t size, u64 *beta)
 static int test__decode(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
 {
 	unsigned int seed = 1, nr_sound = 0;
-	char bytes[sizeof(version_1)];
+	u8 bytes[sizeof(version_1)];
 	u64 beta;
 
 	TEST_ASSERT_VAL("whole", decodes(version_1, sizeof(version_1), &beta) && beta == 0x1200);

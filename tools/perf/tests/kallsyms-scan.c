@@ -11,6 +11,7 @@
 #define IMAGE	"ffffffff81000000 T _text\nffffffff81000100 t alpha\nffffffff81000200 T _etext\n"
 #define Y(n)	"ffffffffc0000" #n "00 t y" #n "\t[y]\n"
 #define W(n)	"ffffffffc0100" #n "00 t w" #n "\t[w]\n"
+#define Y_INIT	"ffffffffc0000900 T y_init\t[y]\n"
 
 /* Scans a running kernel that has the modules y and w. Returns how many functions y has. */
 static int functions_of_y(struct fake_root *root, const char *lines)
@@ -39,7 +40,9 @@ static int disturbed(struct fake_root *root)
 				 !fake_root__printf(root, "/sys/module/w/initstate", "live\n"));
 
 	TEST_ASSERT_EQUAL("no change", functions_of_y(root, whole), 4);
-	TEST_ASSERT_EQUAL("a freed init function", functions_of_y(root, Y(1) Y(2) W(1) Y(9)), 2);
+	TEST_ASSERT_EQUAL("a freed init function", functions_of_y(root, Y(1) Y(2) W(1) Y_INIT), 2);
+	TEST_ASSERT_EQUAL("one that ftrace lists twice",
+			  functions_of_y(root, Y(1) Y(2) W(1) Y_INIT Y_INIT), 2);
 	TEST_ASSERT_EQUAL("lines of two modules repeat",
 			  functions_of_y(root, Y(1) Y(2) W(3) Y(1) Y(2) Y(3) Y(4)), 0);
 	TEST_ASSERT_EQUAL("lines of one module repeat",

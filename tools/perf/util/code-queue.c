@@ -15,6 +15,7 @@
 #include "evlist.h"
 #include "evsel.h"
 #include "machine.h"
+#include "module-list.h"
 #include "mutex.h"
 #include "sample.h"
 #include "strbuf.h"
@@ -240,6 +241,13 @@ static void code_queue__remember(struct code_queue *queue, struct entry *entry)
 		free(entry);
 }
 
+static bool code_change__same_code(const struct code_change *a, const struct code_change *b)
+{
+	return a->start == b->start &&
+	       (code_name__is_module(a->name) ? build_id__same(&a->bid, &b->bid) :
+						!strcmp(a->name, b->name));
+}
+
 static bool entry__is_contested(const struct entry *entry, struct list_head *entries)
 {
 	const struct code_change *a = &entry->change;
@@ -250,7 +258,7 @@ static bool entry__is_contested(const struct entry *entry, struct list_head *ent
 
 		if (a->verb <= CODE_UNLOAD && b->verb <= CODE_UNLOAD && a->verb != b->verb &&
 		    a->start < b->start + b->size && b->start < a->start + a->size &&
-		    (a->start != b->start || strcmp(a->name, b->name)))
+		    !code_change__same_code(a, b))
 			return true;
 	}
 	return false;

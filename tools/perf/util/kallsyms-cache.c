@@ -23,6 +23,7 @@
 #include "util.h"
 
 #define IMAGE_TABLE	"kallsyms.table"
+#define BOUNDS_TABLE	IMAGE_TABLE ".bounds"
 #define MODULE_TABLES	"module-tables"
 #define TEMP_PREFIX	".new-"
 /* A file only saves time, so it may take at most this fraction of the free space. */
@@ -55,6 +56,13 @@ struct kallsyms_table *kallsyms_cache__image(const struct build_id *kernel)
 	char path[PATH_MAX];
 
 	return kallsyms_file__read(entry_path(kernel, IMAGE_TABLE, path), kernel);
+}
+
+struct kallsyms_table *kallsyms_cache__bounds(const struct build_id *kernel)
+{
+	char path[PATH_MAX];
+
+	return kallsyms_file__read(entry_path(kernel, BOUNDS_TABLE, path), kernel);
 }
 
 struct kallsyms_table *kallsyms_cache__module(const struct build_id *kernel,
@@ -182,6 +190,18 @@ static void save_table(const struct build_id *kernel, const char *path,
 	kallsyms_table__put(old);
 }
 
+static void save_bounds(const struct build_id *kernel, const struct kallsyms_table *image)
+{
+	u32 bucket = KALLSYMS_NONE;
+	struct kallsyms_table bounds = { .header = image->header, .buckets = &bucket, };
+	char path[PATH_MAX];
+
+	bounds.header.nr = 0;
+	bounds.header.nr_buckets = 1;
+	bounds.header.strings_size = 0;
+	save_table(kernel, entry_path(kernel, BOUNDS_TABLE, path), &bounds, kernel);
+}
+
 void kallsyms_cache__save(const struct build_id *kernel, const struct kallsyms_scan *scan,
 			  const char *text, size_t size)
 {
@@ -205,6 +225,7 @@ void kallsyms_cache__save(const struct build_id *kernel, const struct kallsyms_s
 	if (text && !scan->disturbed)
 		save_file(kernel, entry_path(kernel, "kallsyms", path), NULL, NULL, text, size);
 	save_table(kernel, entry_path(kernel, IMAGE_TABLE, path), scan->image, kernel);
+	save_bounds(kernel, scan->image);
 
 	if (scan->modules.nr)
 		mkdir(entry_path(kernel, MODULE_TABLES, path), 0755);

@@ -18,6 +18,8 @@ struct kernel_module;
 
 /* These return a table with a made-up base, or NULL if no sound one is cached. */
 struct kallsyms_table *kallsyms_cache__image(const struct build_id *kernel);
+/* This one has the bounds of the image but no symbols, and so is quick to read. */
+struct kallsyms_table *kallsyms_cache__bounds(const struct build_id *kernel);
 struct kallsyms_table *kallsyms_cache__module(const struct build_id *kernel,
 					      const struct kernel_module *module);
 

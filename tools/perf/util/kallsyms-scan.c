@@ -139,17 +139,24 @@ static bool modules_changed(const struct module_list *before, const char *root_d
 	return changed;
 }
 
-/* This finds a module that both came and went during the pass, as its load repeats lines. */
+/*
+ * This finds a module that both came and went during the pass, as its load
+ * repeats lines. Only local functions tell: ftrace lists freed init functions
+ * as global ones, and some of them twice.
+ */
 static bool repeats_a_function(const struct kallsyms_table *table)
 {
 	for (u32 i = 1; i < kallsyms_table__nr(table); i++) {
-		if (!kallsyms__is_function(table->types[i]) ||
-		    !kallsyms__owner_is_module(kallsyms_table__owner(table, i)))
+		const char *name = kallsyms_table__name(table, i);
+		const char *owner = kallsyms_table__owner(table, i);
+
+		if (table->types[i] != 't' || !kallsyms__owner_is_module(owner))
 			continue;
 
 		for (u32 j = i; j-- && table->offsets[j] == table->offsets[i];) {
-			if (!strcmp(kallsyms_table__name(table, i), kallsyms_table__name(table, j)) &&
-			    !strcmp(kallsyms_table__owner(table, i), kallsyms_table__owner(table, j)))
+			if (table->types[j] == 't' &&
+			    !strcmp(name, kallsyms_table__name(table, j)) &&
+			    !strcmp(owner, kallsyms_table__owner(table, j)))
 				return true;
 		}
 	}

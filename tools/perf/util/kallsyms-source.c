@@ -19,9 +19,16 @@
 /* Only the pages that are written cost memory. */
 #define MAX_TEXT_SIZE	SZ_128M
 
+/* The addresses of _text and _stext, or 0. */
+struct references {
+	u64 addr[KALLSYMS_STEXT + 1];
+	int lines_left;
+};
+
 struct kallsyms_source {
 	enum kallsyms_kind kind;
 	struct build_id bid;
+	struct references refs;
 	struct kallsyms_scan scan;
 	bool scanned;
 	int err;
@@ -124,40 +131,51 @@ bool kallsyms_source__sibling(const struct kallsyms_source *source, const char *
 	return !strcmp(base, "kallsyms");
 }
 
-struct reference {
-	enum kallsyms_bound bound;
-	u64 addr;
-	int lines_left;
-};
-
-static int reference__find(void *arg, struct kallsyms_entry *line)
+static int references__find(void *arg, struct kallsyms_entry *line)
 {
-	struct reference *ref = arg;
+	enum kallsyms_bound bound = kallsyms_entry__bound(line);
+	struct references *refs = arg;
 
-	ref->bound = kallsyms_entry__bound(line);
-	ref->addr = line->addr;
-	return ref->bound <= KALLSYMS_STEXT || !--ref->lines_left;
+	if (bound <= KALLSYMS_STEXT) {
+		refs->addr[bound] = line->addr;
+		/* The other one is near, if the kernel has both. */
+		refs->lines_left = min(refs->lines_left, 32);
+	}
+	return (refs->addr[KALLSYMS_TEXT] && refs->addr[KALLSYMS_STEXT]) || !--refs->lines_left;
 }
 
-static const char *read_reference(const char *path, u64 *addr)
+/* Reads the start of the file, unless that has been done. Returns whether it has a reference. */
+static bool references__read(struct references *refs, const char *path)
 {
-	/* At most the per-cpu symbols come before the text. */
-	struct reference ref = { .bound = KALLSYMS_NR_BOUNDS, .lines_left = 4096, };
-
-	kallsyms__read(path, /*copy=*/NULL, reference__find, &ref);
-	*addr = ref.addr;
-	return ref.bound <= KALLSYMS_STEXT && ref.addr ? kallsyms_bound_names[ref.bound] : NULL;
+	if (!refs->addr[KALLSYMS_TEXT] && !refs->addr[KALLSYMS_STEXT]) {
+		/* At most the per-cpu symbols come before the text. */
+		refs->lines_left = 4096;
+		kallsyms__read(path, /*copy=*/NULL, references__find, refs);
+	}
+	return refs->addr[KALLSYMS_TEXT] || refs->addr[KALLSYMS_STEXT];
 }
 
-const char *kallsyms_source__reference(struct kallsyms_source *source, u64 *addr)
+const char *kallsyms_source__reference(struct kallsyms_source *source, const char *preferred,
+				       u64 *addr)
 {
-	return read_reference(source->path, addr);
+	enum kallsyms_bound bound = KALLSYMS_TEXT;
+
+	if (!references__read(&source->refs, source->path))
+		return NULL;
+
+	if (preferred && !strcmp(preferred, kallsyms_bound_names[KALLSYMS_STEXT]))
+		bound = KALLSYMS_STEXT;
+	if (!source->refs.addr[bound])
+		bound = bound == KALLSYMS_TEXT ? KALLSYMS_STEXT : KALLSYMS_TEXT;
+
+	*addr = source->refs.addr[bound];
+	return kallsyms_bound_names[bound];
 }
 
 static bool source__cache_lacks_copy(struct kallsyms_source *source)
 {
 	char path[PATH_MAX], sbuild_id[SBUILD_ID_SIZE];
-	u64 addr;
+	struct references refs = {};
 
 	if (!source->may_cache || !kallsyms_cache__is_writable())
 		return false;
@@ -165,7 +183,7 @@ static bool source__cache_lacks_copy(struct kallsyms_source *source)
 	/* A good copy stays, as it may have modules that are not loaded now. */
 	build_id__snprintf(&source->bid, sbuild_id, sizeof(sbuild_id));
 	return !build_id_cache__kallsyms_path(sbuild_id, path, sizeof(path)) ||
-	       !read_reference(path, &addr);
+	       !references__read(&refs, path);
 }
 
 static int source__read_running(struct kallsyms_source *source)
@@ -213,12 +231,11 @@ const struct kallsyms_scan *kallsyms_source__scan(struct kallsyms_source *source
 static const struct kallsyms_scan *source__usable_scan(struct kallsyms_source *source)
 {
 	const struct kallsyms_scan *scan;
-	u64 addr;
 	int err;
 
 	/* The first lines show whether a pass would give nothing but zeros. */
 	if (!source->scanned && source->kind == KALLSYMS_RUNNING &&
-	    !kallsyms_source__reference(source, &addr))
+	    !references__read(&source->refs, source->path))
 		return NULL;
 
 	scan = kallsyms_source__scan(source, &err);
@@ -269,10 +286,10 @@ static struct kallsyms_table *source__running_module(struct kallsyms_source *sou
 						     const struct kernel_module *wanted)
 {
 	for (;;) {
-		struct kernel_module *known = module_list__find(&source->scan.modules, wanted->name);
-		struct kernel_module loaded = *wanted;
+		struct kernel_module *known, loaded = *wanted;
 		bool disturbed = source->scan.disturbed;
 
+		known = module_list__find(&source->scan.modules, wanted->name);
 		if (known && known->table && is_same_build_or_place(wanted, known))
 			return kallsyms_table__get(known->table);
 

@@ -63,10 +63,12 @@ const struct kallsyms_scan *kallsyms_source__scan(struct kallsyms_source *source
 void kallsyms_source__expire(struct kallsyms_source *source);
 
 /*
- * Finds the reference symbol, _text or else _stext, from the first lines of the file.
- * Returns its name, or NULL if there is none or addresses are hidden.
+ * Finds a reference symbol, _text or _stext, in the first lines of the file. If it has
+ * both, that is @preferred or else _text. Returns the name, or NULL if there is none or
+ * addresses are hidden.
  */
-const char *kallsyms_source__reference(struct kallsyms_source *source, u64 *addr);
+const char *kallsyms_source__reference(struct kallsyms_source *source, const char *preferred,
+				       u64 *addr);
 
 struct kallsyms_table *kallsyms_source__image(struct kallsyms_source *source);
 

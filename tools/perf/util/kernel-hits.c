@@ -6,6 +6,7 @@
 #include <linux/compiler.h>
 #include <linux/hash.h>
 #include <linux/kernel.h>
+#include <linux/sizes.h>
 #include <linux/zalloc.h>
 #include <internal/lib.h>
 
@@ -20,6 +21,8 @@
 
 #define RECENT_BITS	14
 #define FIRST_SET_BITS	8
+/* The bss lies past the end of the kernel's map, but no further than this from its start. */
+#define MAX_IMAGE_SIZE	SZ_256M
 
 struct kernel_hits {
 	struct evlist *evlist;
@@ -100,7 +103,7 @@ static bool kernel_hits__is_image(const struct kernel_hits *hits, u64 addr)
 	return addr - hits->start < hits->end - hits->start;
 }
 
-static noinline bool kernel_hits__insert(struct kernel_hits *hits, u64 addr)
+static noinline bool kernel_hits__insert(struct kernel_hits *hits, u64 addr, bool is_code)
 {
 	bool outside = !kernel_hits__is_image(hits, addr), news = false;
 	u64 *slot;
@@ -114,8 +117,9 @@ static noinline bool kernel_hits__insert(struct kernel_hits *hits, u64 addr)
 	if (slot && !*slot) {
 		*slot = addr;
 		hits->nr++;
-		news = outside && !realloc_array_as_needed(hits->outside, hits->allocated,
-							   hits->nr_outside, NULL);
+		news = outside && is_code &&
+		       !realloc_array_as_needed(hits->outside, hits->allocated, hits->nr_outside,
+						NULL);
 		if (news)
 			hits->outside[hits->nr_outside++] = addr;
 	}
@@ -131,22 +135,28 @@ static __always_inline bool kernel_hits__add(struct kernel_hits *hits, u64 addr)
 		return false;
 
 	__atomic_store_n(recent, addr, __ATOMIC_RELAXED);
-	return kernel_hits__insert(hits, addr);
+	return kernel_hits__insert(hits, addr, /*is_code=*/true);
 }
 
-/* These print as symbols too, but can be any number. So look only at the image. */
+/* Data prints as a symbol too, but can be any number. So take only what may be the image's. */
+static void kernel_hits__add_number(struct kernel_hits *hits, u64 number)
+{
+	if (kernel_hits__is_image(hits, number))
+		kernel_hits__add(hits, number);
+	else if (number - hits->start < MAX_IMAGE_SIZE)
+		kernel_hits__insert(hits, number, /*is_code=*/false);
+}
+
 static void kernel_hits__add_data(struct kernel_hits *hits, struct perf_sample *sample)
 {
-	if (kernel_hits__is_image(hits, sample->addr))
-		kernel_hits__add(hits, sample->addr);
+	kernel_hits__add_number(hits, sample->addr);
 
 	for (u32 pos = 0; sample->raw_data && pos + sizeof(u64) <= sample->raw_size;
 	     pos += sizeof(u64)) {
 		u64 field;
 
 		memcpy(&field, sample->raw_data + pos, sizeof(field));
-		if (kernel_hits__is_image(hits, field))
-			kernel_hits__add(hits, field);
+		kernel_hits__add_number(hits, field);
 	}
 }
 
@@ -177,13 +187,14 @@ static bool kernel_hits__add_sample(struct kernel_hits *hits, union perf_event *
 	struct evsel *evsel = evlist__event2evsel(hits->evlist, event);
 	u64 type = evsel ? evsel->core.attr.sample_type : 0;
 	u64 wanted = PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_BRANCH_STACK;
+	int ip_pos = type & PERF_SAMPLE_IDENTIFIER ? 1 : 0;
 	struct perf_sample sample;
 	bool news = false;
 
 	/* The address is at the front, and not worth parsing the whole sample for. */
 	if ((type & PERF_SAMPLE_IP) &&
 	    (event->header.misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL)
-		news = kernel_hits__add(hits, event->sample.array[!!(type & PERF_SAMPLE_IDENTIFIER)]);
+		news = kernel_hits__add(hits, event->sample.array[ip_pos]);
 
 	if (hits->in_image)
 		wanted |= PERF_SAMPLE_ADDR | PERF_SAMPLE_RAW;

@@ -115,8 +115,8 @@ static struct kallsyms_source *ks__running(struct kernel_symbols *ks)
 	return ks->running;
 }
 
-/* Returns the running kernel's image, from the cache if possible, and how far to move it. */
-static struct kallsyms_table *ks__running_image(struct kernel_symbols *ks, u64 *bias)
+/* Returns a table with the running kernel's bounds, and how far to move them. */
+static struct kallsyms_table *ks__running_bounds(struct kernel_symbols *ks, u64 *bias)
 {
 	struct kallsyms_source **tables = &ks->sources[KALLSYMS_TABLES];
 	struct kallsyms_table *image = NULL;
@@ -124,14 +124,16 @@ static struct kallsyms_table *ks__running_image(struct kernel_symbols *ks, u64 *
 	const char *name;
 	u64 addr, cached;
 
-	name = ks__running(ks) ? kallsyms_source__reference(ks->running, &addr) : NULL;
+	name = ks__running(ks) ? kallsyms_source__reference(ks->running, NULL, &addr) : NULL;
 	if (!name)
 		return NULL;
 
 	bid = kallsyms_source__build_id(ks->running);
-	if (!*tables && build_id__is_defined(bid))
+	if (build_id__is_defined(bid))
+		image = kallsyms_cache__bounds(bid);
+	if (!image && !*tables && build_id__is_defined(bid))
 		*tables = kallsyms_source__new_tables(bid);
-	if (*tables && build_id__same(bid, kallsyms_source__build_id(*tables)))
+	if (!image && *tables && build_id__same(bid, kallsyms_source__build_id(*tables)))
 		image = kallsyms_source__image(*tables);
 	if (image && kallsyms_table__lookup(image, name, &cached)) {
 		*bias = addr - cached;
@@ -174,7 +176,7 @@ int kernel_symbols__read_layout(struct kernel_symbols *ks, struct kallsyms_layou
 
 	mutex_lock(&ks->lock);
 	if (machine__is_host(ks->machine)) {
-		image = ks__running_image(ks, &bias);
+		image = ks__running_bounds(ks, &bias);
 		source = ks->running;
 	} else {
 		source = ks__named(ks);
@@ -251,7 +253,7 @@ static bool ks__recorded_kernel_is_running(struct kernel_symbols *ks)
 	    (env && env->arch && strcmp(env->arch, uts.machine)))
 		return false;
 
-	image = ks__running_image(ks, &bias);
+	image = ks__running_bounds(ks, &bias);
 	same = image && ks__has_recorded_size(ks, image);
 	kallsyms_table__put(image);
 	return same;
@@ -268,7 +270,7 @@ static bool ks__is_recorded_boot(struct kernel_symbols *ks, struct kallsyms_sour
 
 	/* Where the file need not be read whole, its first lines will usually tell. */
 	if (source != ks->sources[KALLSYMS_NAMED]) {
-		name = kallsyms_source__reference(source, &addr);
+		name = kallsyms_source__reference(source, ks->ref_name, &addr);
 		if (!name || !strcmp(name, ks->ref_name))
 			return name && addr == ks->ref_addr;
 	}
@@ -435,7 +437,7 @@ static enum kernel_names ks__why_no_image(struct kernel_symbols *ks)
 	if (build_id__is_defined(&ks->bid))
 		return ks->running ? KERNEL_NAMES_OTHER_BUILD : KERNEL_NAMES_ABSENT;
 
-	return ks->running && !kallsyms_source__reference(ks->running, &addr) ?
+	return ks->running && !kallsyms_source__reference(ks->running, NULL, &addr) ?
 	       KERNEL_NAMES_HIDDEN : KERNEL_NAMES_UNPROVEN;
 }
 
@@ -472,12 +474,12 @@ static bool ks__is_x86(struct kernel_symbols *ks)
  * On arm64 the size of a module's PLT and the alignment of its code depend on the CPU's
  * errata (arch/arm64/kernel/module-plts.c), so one build has several layouts.
  */
-static bool ks__modules_are_laid_out_as_here(struct kernel_symbols *ks)
+static bool ks__modules_are_as_here(struct kernel_symbols *ks)
 {
 	struct perf_env *env = ks->machine->env;
 	char cpuid[128];
 
-	if (ks->machine->is_live || perf_env__e_machine(env, /*e_flags=*/NULL) != EM_AARCH64)
+	if (perf_env__e_machine(env, /*e_flags=*/NULL) != EM_AARCH64)
 		return true;
 
 	return env && env->cpuid && !get_cpuid(cpuid, sizeof(cpuid), (struct perf_cpu) { -1 }) &&
@@ -501,7 +503,7 @@ static bool ks__may_have_module(struct kernel_symbols *ks, enum kallsyms_kind ki
 	if (kind == KALLSYMS_NAMED || kind == KALLSYMS_RECORDED)
 		return true;
 	if (kind == KALLSYMS_TABLES || kind == KALLSYMS_RUNNING)
-		return (has_build_id || ks->machine->is_live) && ks__modules_are_laid_out_as_here(ks);
+		return ks->machine->is_live || (has_build_id && ks__modules_are_as_here(ks));
 
 	/* A module that is rebuilt and loaded again tends to get its old address back. */
 	return has_build_id && ks__is_recorded_boot(ks, ks->sources[kind]) &&

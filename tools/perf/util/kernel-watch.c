@@ -54,8 +54,11 @@ struct kernel_watch {
 	struct module_watch *modules;
 	struct ksymbol_watch *ksymbols;
 	struct kernel_hits *hits;
+	/* The kernel's map at the start. The image can have symbols beyond it. */
+	u64 image_start, image_end;
+	/* The worker sets this once. */
 	struct placed_table image;
-	u64 image_start;
+	atomic_bool has_image;
 
 	struct helper listener, worker;
 	struct fdarray listener_fds;
@@ -123,14 +126,32 @@ static void *kernel_watch__listen(void *arg)
 	return NULL;
 }
 
+static void kernel_watch__load_image(struct kernel_watch *watch)
+{
+	if (!watch->has_image) {
+		watch->has_image = kernel_symbols__image(watch->machine->kernel_symbols,
+							 /*whole=*/true, &watch->image) ==
+				   KERNEL_NAMES_FOUND;
+	}
+}
+
+static bool kernel_watch__covers(struct kernel_watch *watch, u64 addr)
+{
+	kernel_watch__load_image(watch);
+	if (watch->has_image && addr >= watch->image_start && addr < watch->image.end)
+		return true;
+
+	return (watch->modules && module_watch__covers(watch->modules, addr)) ||
+	       (watch->ksymbols && ksymbol_watch__covers(watch->ksymbols, addr));
+}
+
 /* Sees to it that each sampled address outside the image has a name, if it can have one. */
 static void kernel_watch__check_hits(struct kernel_watch *watch)
 {
 	u64 addr;
 
 	while (!watch->stop && kernel_hits__unchecked(watch->hits, &addr)) {
-		if (!(watch->modules && module_watch__covers(watch->modules, addr)) &&
-		    watch->ksymbols && !ksymbol_watch__covers(watch->ksymbols, addr))
+		if (!kernel_watch__covers(watch, addr) && watch->ksymbols)
 			ksymbol_watch__find_old(watch->ksymbols, watch->queue);
 		kernel_hits__checked(watch->hits);
 	}
@@ -139,6 +160,9 @@ static void kernel_watch__check_hits(struct kernel_watch *watch)
 static void *kernel_watch__work(void *arg)
 {
 	struct kernel_watch *watch = arg;
+
+	if (watch->opts.names)
+		kernel_watch__load_image(watch);
 
 	while (!watch->stop) {
 		unsigned long long fetch_at = watch->fetch_at;
@@ -210,18 +234,6 @@ static int evlist__nr_timed(struct evlist *evlist)
 	return nr;
 }
 
-static bool kernel_watch__locate_image(struct kernel_watch *watch)
-{
-	struct placed_table *image = &watch->image;
-
-	if (kernel_symbols__image(watch->machine->kernel_symbols, /*whole=*/true, image) >
-	    KERNEL_NAMES_MISFIT)
-		return false;
-
-	watch->image_start = kallsyms_table__addr(image->table, 0) + image->bias;
-	return true;
-}
-
 /* Descriptors are given out lowest first, so a new one tells how many are left. */
 static bool has_spare_fds(int newest, int nr)
 {
@@ -238,7 +250,7 @@ static bool kernel_watch__init(struct kernel_watch *watch)
 	int nr_timed = opts->recording ? evlist__nr_timed(opts->evlist) : 0;
 	enum code_order order = CODE_BY_POSITION;
 
-	if (!has_spare_fds(watch->wake_fd, SPARE_FDS) || !kernel_watch__locate_image(watch))
+	if (!has_spare_fds(watch->wake_fd, SPARE_FDS))
 		return false;
 
 	if (nr_timed == evlist__nr_entries(opts->evlist))
@@ -259,24 +271,26 @@ static bool kernel_watch__init(struct kernel_watch *watch)
 	if (opts->ksymbols) {
 		if (!has_spare_fds(watch->wake_fd, SPARE_FDS + cpu__max_present_cpu().cpu))
 			attr = NULL;
-		watch->ksymbols = ksymbol_watch__new(watch->machine, opts->env, watch->queue, attr);
+		watch->ksymbols = ksymbol_watch__new(watch->machine, watch->queue, attr);
 	}
 
 	if (opts->recording) {
-		watch->hits = kernel_hits__new(opts->evlist, watch->image_start, watch->image.end,
+		watch->hits = kernel_hits__new(opts->evlist, watch->image_start, watch->image_end,
 					       opts->names);
 		if (!watch->hits)
 			return false;
 	}
-	return (!watch->modules && !watch->ksymbols) || kernel_watch__start_helpers(watch);
+	return (watch->modules || watch->ksymbols || opts->recording) &&
+	       kernel_watch__start_helpers(watch);
 }
 
 struct kernel_watch *kernel_watch__new(struct machine *machine,
 				       const struct kernel_watch_opts *opts)
 {
+	struct map *kernel = machine__kernel_map(machine);
 	struct kernel_watch *watch;
 
-	if (evlist__exclude_kernel(opts->evlist))
+	if (evlist__exclude_kernel(opts->evlist) || !kernel || !map__kmap(kernel)->ref_reloc_sym)
 		return NULL;
 
 	watch = zalloc(sizeof(*watch));
@@ -285,6 +299,8 @@ struct kernel_watch *kernel_watch__new(struct machine *machine,
 
 	watch->machine = machine;
 	watch->opts = *opts;
+	watch->image_start = map__start(kernel);
+	watch->image_end = map__end(kernel);
 	watch->wake_fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
 	watch->listener.wake_fd = -1;
 	watch->worker.wake_fd = -1;
@@ -330,12 +346,19 @@ struct kernel_hits *kernel_watch__hits(const struct kernel_watch *watch)
 
 const struct placed_table *kernel_watch__image(const struct kernel_watch *watch)
 {
-	return watch ? &watch->image : NULL;
+	return watch && watch->has_image ? &watch->image : NULL;
 }
 
 struct module_watch *kernel_watch__modules(const struct kernel_watch *watch)
 {
 	return watch ? watch->modules : NULL;
+}
+
+void kernel_watch__listed(struct kernel_watch *watch, u64 start, u64 size)
+{
+	/* What is listed at the tail of one file is not in the next. */
+	if (watch && watch->ksymbols && !watch->opts.at_tail)
+		ksymbol_watch__listed(watch->ksymbols, start, size);
 }
 
 void kernel_watch__begin_file(struct kernel_watch *watch)
@@ -380,7 +403,7 @@ static bool kernel_watch__is_settled(struct kernel_watch *watch)
 		wake(watch->listener.wake_fd);
 		return false;
 	}
-	return !watch->worker.running || !kernel_hits__unchecked(watch->hits, &addr);
+	return !kernel_hits__unchecked(watch->hits, &addr);
 }
 
 size_t kernel_watch__after_read(struct kernel_watch *watch, void **events, bool *may_end_round)
@@ -400,13 +423,13 @@ size_t kernel_watch__after_read(struct kernel_watch *watch, void **events, bool 
 void kernel_watch__scan(struct kernel_watch *watch, struct mmap *ring, void *data, size_t size,
 			size_t *skip)
 {
-	if (watch && kernel_hits__scan(watch->hits, ring, data, size, skip) && watch->worker.running)
+	if (watch && kernel_hits__scan(watch->hits, ring, data, size, skip))
 		wake(watch->worker.wake_fd);
 }
 
 bool kernel_watch__settle(struct kernel_watch *watch, int timeout_ms)
 {
-	if (!watch || !watch->worker.running)
+	if (!watch)
 		return true;
 
 	if (!watch->waiting) {
@@ -424,7 +447,7 @@ bool kernel_watch__settle(struct kernel_watch *watch, int timeout_ms)
 
 static bool kernel_watch__is_unknown(struct kernel_watch *watch, u64 addr)
 {
-	if (addr - watch->image_start < watch->image.end - watch->image_start ||
+	if (addr - watch->image_start < watch->image_end - watch->image_start ||
 	    (s64)(addr ^ watch->image_start) < 0 || addr >= PERF_CONTEXT_MAX)
 		return false;
 

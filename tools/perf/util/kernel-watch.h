@@ -11,7 +11,6 @@ struct kernel_hits;
 struct machine;
 struct mmap;
 struct module_watch;
-struct perf_env;
 struct perf_sample;
 struct placed_table;
 
@@ -30,7 +29,6 @@ struct kernel_watch;
 /**
  * struct kernel_watch_opts - What a command wants of the watch.
  * @evlist: The sampled events, opened. They give the clock and the format.
- * @env: Gets the BPF programs that the command lists at its start.
  * @ksymbols: Whether to follow BPF, ftrace and kprobe code as well as modules.
  * @recording: Whether the events go to a file or pipe, and not straight to a machine.
  * @at_tail: Whether the maps are synthesized at the end.
@@ -39,7 +37,6 @@ struct kernel_watch;
  */
 struct kernel_watch_opts {
 	struct evlist *evlist;
-	struct perf_env *env;
 	bool ksymbols, recording, at_tail, names, unseen_addresses;
 };
 
@@ -54,6 +51,9 @@ void kernel_watch__delete(struct kernel_watch *watch);
 
 /* Returns a descriptor for the draining thread to poll, or -1. */
 int kernel_watch__fd(const struct kernel_watch *watch);
+
+/* Tells the watch of a BPF program that has been given a KSYMBOL event. */
+void kernel_watch__listed(struct kernel_watch *watch, u64 start, u64 size);
 
 /* Call this at the start of each file, after the maps have been synthesized. */
 void kernel_watch__begin_file(struct kernel_watch *watch);

@@ -15,12 +15,9 @@
 #include <linux/zalloc.h>
 #include <perf/mmap.h>
 
-#include "bpf-event.h"
-#include "bpf-utils.h"
 #include "code-measure.h"
 #include "code-queue.h"
 #include "code-size.h"
-#include "env.h"
 #include "evlist.h"
 #include "evsel.h"
 #include "kallsyms-scan.h"
@@ -32,8 +29,8 @@
 #include "mutex.h"
 #include "target.h"
 
-/* That holds the events of some 400 programs for each CPU. */
-#define RING_PAGES	16
+/* That holds the events of some 1,000 programs for each CPU. */
+#define RING_PAGES	32
 #define MAX_SWEEPS	8
 /* The caller pauses between tries to measure a trampoline that is not written yet. */
 #define MAX_TRIES	200
@@ -59,13 +56,14 @@ struct news {
 struct ksymbol_watch {
 	struct mutex lock;
 	struct machine *machine;
-	struct perf_env *env;
 	struct code_queue *queue;
 	/* NULL if the user may not monitor all CPUs. */
 	struct evlist *evlist;
 	struct rb_root ksymbols;
 	struct list_head unmeasured;
 	u64 last_time;
+	/* Once events have been lost, having had none no longer shows that code is old. */
+	bool lost;
 	bool found_old;
 };
 
@@ -97,8 +95,7 @@ static struct evlist *open_rings(const struct perf_event_attr *like)
 	return NULL;
 }
 
-struct ksymbol_watch *ksymbol_watch__new(struct machine *machine, struct perf_env *env,
-					 struct code_queue *queue,
+struct ksymbol_watch *ksymbol_watch__new(struct machine *machine, struct code_queue *queue,
 					 const struct perf_event_attr *attr)
 {
 	struct ksymbol_watch *watch = zalloc(sizeof(*watch));
@@ -107,7 +104,6 @@ struct ksymbol_watch *ksymbol_watch__new(struct machine *machine, struct perf_en
 		mutex_init(&watch->lock);
 		INIT_LIST_HEAD(&watch->unmeasured);
 		watch->machine = machine;
-		watch->env = env;
 		watch->queue = queue;
 		watch->evlist = attr ? open_rings(attr) : NULL;
 	}
@@ -187,9 +183,10 @@ static void ksymbol_watch__note(struct ksymbol_watch *watch, const struct code_c
 static struct code_change news__change(const struct news *news)
 {
 	const struct perf_record_ksymbol *event = (const void *)news->event;
+	bool gone = event->flags & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER;
 
 	return (struct code_change) {
-		.verb = event->flags & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER ? CODE_UNLOAD : CODE_LOAD,
+		.verb = gone ? CODE_UNLOAD : CODE_LOAD,
 		.name = event->name,
 		.time = news->time,
 		.start = event->addr,
@@ -217,7 +214,7 @@ static bool ksymbol_watch__tell_ksymbol(struct ksymbol_watch *watch, const struc
 	 * Code that goes without having come was there from the start. And a program
 	 * that comes was not, though --tail-synthesize will list it as if it were.
 	 */
-	if (change.verb == CODE_UNLOAD ? !ksymbol_watch__at(watch, change.start) :
+	if (change.verb == CODE_UNLOAD ? !watch->lost && !ksymbol_watch__at(watch, change.start) :
 					 at_tail && !is_bpf_image(change.name))
 		code_queue__add(watch->queue, &before);
 
@@ -232,6 +229,7 @@ static void ksymbol_watch__tell(struct ksymbol_watch *watch, struct news *news)
 	struct code_change change = { .name = "", .time = news->time, };
 
 	if (event->header.type == PERF_RECORD_LOST) {
+		watch->lost = true;
 		change.verb = CODE_LOST;
 		code_queue__add(watch->queue, &change);
 	} else if (event->header.type == PERF_RECORD_BPF_EVENT &&
@@ -369,27 +367,13 @@ bool ksymbol_watch__measure(struct ksymbol_watch *watch)
 	}
 }
 
-#ifdef HAVE_LIBBPF_SUPPORT
-/* Sets *addr to 0 if the program covers it. */
-static void clear_if_covered(struct bpf_prog_info_node *node, void *addr)
+void ksymbol_watch__listed(struct ksymbol_watch *watch, u64 start, u64 size)
 {
-	const struct bpf_prog_info *info = &node->info_linear->info;
-	const u64 *starts = (void *)(uintptr_t)info->jited_ksyms;
-	const u32 *lengths = (void *)(uintptr_t)info->jited_func_lens;
+	struct code_change change = { .start = start, .size = size, };
 
-	for (u32 i = 0; starts && lengths && i < info->nr_jited_ksyms; i++) {
-		if (i < info->nr_jited_func_lens && *(u64 *)addr - starts[i] < lengths[i])
-			*(u64 *)addr = 0;
-	}
-}
-#endif
-
-static bool ksymbol_watch__is_listed(struct ksymbol_watch *watch __maybe_unused, u64 addr)
-{
-#ifdef HAVE_LIBBPF_SUPPORT
-	perf_env__iterate_bpf_prog_info(watch->env, clear_if_covered, &addr);
-#endif
-	return !addr;
+	mutex_lock(&watch->lock);
+	ksymbol_watch__note(watch, &change);
+	mutex_unlock(&watch->lock);
 }
 
 bool ksymbol_watch__covers(struct ksymbol_watch *watch, u64 addr)
@@ -402,7 +386,7 @@ bool ksymbol_watch__covers(struct ksymbol_watch *watch, u64 addr)
 	ksymbol = ksymbol_watch__below(watch, addr);
 	covered = ksymbol && addr - ksymbol->start < ksymbol->size;
 	mutex_unlock(&watch->lock);
-	return covered || ksymbol_watch__is_listed(watch, addr);
+	return covered;
 }
 
 void ksymbol_watch__find_old(struct ksymbol_watch *watch, struct code_queue *queue)
@@ -418,7 +402,6 @@ void ksymbol_watch__find_old(struct ksymbol_watch *watch, struct code_queue *que
 	for (u32 i = 0; table && i < kallsyms_table__nr(table); i++) {
 		const char *owner = kallsyms_table__owner(table, i);
 		struct code_change change = {
-			.verb = watch->evlist ? CODE_LOAD : CODE_UNLOAD,
 			.name = kallsyms_table__name(table, i),
 			.time = CODE_FROM_START,
 			.start = kallsyms_table__addr(table, i),
@@ -426,8 +409,7 @@ void ksymbol_watch__find_old(struct ksymbol_watch *watch, struct code_queue *que
 		};
 		int size = -1;
 
-		if (!owner[0] || kallsyms__owner_is_module(owner) ||
-		    ksymbol_watch__is_listed(watch, change.start))
+		if (!owner[0] || kallsyms__owner_is_module(owner))
 			continue;
 
 		change.size = ksymbol__least_size(watch->machine, change.name, change.start);
@@ -439,6 +421,7 @@ void ksymbol_watch__find_old(struct ksymbol_watch *watch, struct code_queue *que
 		/* What has had an event is not old, or has been dealt with when it went. */
 		mutex_lock(&watch->lock);
 		ksymbol_watch__read(watch);
+		change.verb = watch->evlist && !watch->lost ? CODE_LOAD : CODE_UNLOAD;
 		if (size && !ksymbol_watch__at(watch, change.start)) {
 			code_queue__add(queue, &change);
 			ksymbol_watch__note(watch, &change);

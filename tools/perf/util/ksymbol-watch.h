@@ -8,7 +8,6 @@
 struct code_queue;
 struct fdarray;
 struct machine;
-struct perf_env;
 struct perf_event_attr;
 
 /**
@@ -25,15 +24,13 @@ struct ksymbol_watch;
 /**
  * ksymbol_watch__new() - Start to listen.
  * @machine: The host.
- * @env: Has the BPF programs that perf lists at the start, which are not old code.
  * @queue: Gets the changes.
  * @attr: An event in whose clock to date them, or NULL if that cannot be done.
  *
  * A user who may not monitor all CPUs hears nothing. There is then no proof of
  * when old code came, so only older versions of perf are told of it.
  */
-struct ksymbol_watch *ksymbol_watch__new(struct machine *machine, struct perf_env *env,
-					 struct code_queue *queue,
+struct ksymbol_watch *ksymbol_watch__new(struct machine *machine, struct code_queue *queue,
 					 const struct perf_event_attr *attr);
 void ksymbol_watch__delete(struct ksymbol_watch *watch);
 
@@ -45,6 +42,9 @@ bool ksymbol_watch__hear(struct ksymbol_watch *watch);
 
 /* Repeats the loads of new trampolines with their true size. Returns as above. Blocks. */
 bool ksymbol_watch__measure(struct ksymbol_watch *watch);
+
+/* Takes note of a BPF program that perf has written an event for, so that it is not old code. */
+void ksymbol_watch__listed(struct ksymbol_watch *watch, u64 start, u64 size);
 
 /* Whether any code that is known of covers @addr, or did. */
 bool ksymbol_watch__covers(struct ksymbol_watch *watch, u64 addr);

@@ -195,7 +195,9 @@ void lazy_symbols__make(struct lazy_symbols *lazy, bool (*match)(const char *nam
 
 	mutex_lock(&lazy->lock);
 	for_each_table(lazy, placed) {
-		for (u32 idx = 0; !lazy->all_made && idx < kallsyms_table__nr(placed->table); idx++) {
+		u32 nr = lazy->all_made ? 0 : kallsyms_table__nr(placed->table);
+
+		for (u32 idx = 0; idx < nr; idx++) {
 			/* The caller matches the demangled name, which is not known yet. */
 			if (!match || lazy->config.demangle ||
 			    match(kallsyms_table__name(placed->table, idx), arg))

@@ -417,7 +417,8 @@ void module_watch__find_files(struct module_watch *watch)
 		    (by_time || (watched->loaded && !watched->leaving))) {
 			module_watch__queue(watch, watched, CODE_LOAD, watched->load_time + 1);
 			if (!watched->loaded)
-				module_watch__queue(watch, watched, CODE_UNLOAD, watched->unload_time);
+				module_watch__queue(watch, watched, CODE_UNLOAD,
+						    watched->unload_time);
 		}
 		watch->nr_without_file--;
 		mutex_unlock(&watch->lock);

@@ -55,8 +55,9 @@ static s64 select_at(const struct placed_table *names, u64 addr, unsigned long *
 		return -1;
 
 	above = kallsyms_table__count_below(table, addr - names->bias + 1);
-	for (first = above; first && table->offsets[first - 1] == table->offsets[above - 1]; first--)
-		__set_bit(first - 1, selected);
+	first = above;
+	while (first && table->offsets[first - 1] == table->offsets[above - 1])
+		__set_bit(--first, selected);
 	return (s64)above - 1;
 }
 

@@ -4,7 +4,7 @@
 #
 # For the tests of kernel symbol names: a made-up kernel, and recordings of it.
 
-# shellcheck source=kallsyms.sh
+# shellcheck source-path=SCRIPTDIR/.. source=lib/kallsyms.sh
 . "$(dirname "$0")/lib/kallsyms.sh"
 # shellcheck source=/dev/null
 . "$libdir/setup_python.sh"

@@ -1,0 +1,37 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Kernel callers have the source line and inlined frames of their call
+
+# shellcheck source=lib/fake_profile.sh
+. "$(dirname "$0")/lib/fake_profile.sh"
+
+[[ $(uname -m) =~ ^(x86_64|aarch64)$ ]] || skip "the kernel's entry code is not known"
+perf check feature -q dwarf || skip "no DWARF support"
+
+cat > kernel.c <<END
+void _text(void) { }
+__attribute__((noreturn, noinline)) void fatal(void) { for (;;); }
+static inline __attribute__((always_inline)) void inlined(void) { fatal(); }
+void dies(void) { inlined(); }
+void next(void) { }
+END
+cc -g -O0 -nostdlib -static -Wl,-e,_text -Wl,--build-id=none -o vmlinux kernel.c || skip "no compiler"
+
+# address NAME: prints where the function starts.
+address() {
+	nm vmlinux | awk -v name="$1" '$3 == name { print $1 }'
+}
+
+# The call is the last instruction of dies(), so it returns to next().
+fake_profile "arch $(uname -m)" "kernel $(address _text) 1000" \
+	"sample 1 k $(address fatal) $(address next)"
+
+expect "Inlined frames" "fatal kernel.c:2 inlined kernel.c:3 (inlined) dies kernel.c:4" \
+	"$(frames sym,srcline -k vmlinux)"
+expect "Source lines alone" "fatal kernel.c:2 dies kernel.c:3" \
+	"$(frames sym,srcline -k vmlinux --no-inline)"
+expect "Report by source line" "1 fatal kernel.c:2;dies kernel.c:3" \
+	"$(rows -k vmlinux --no-inline --no-children -s sym -g folded,callee,srcline,count |
+		cut -d , -f 2)"
+
+finish
