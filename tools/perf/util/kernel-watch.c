@@ -160,6 +160,7 @@ static void kernel_watch__check_hits(struct kernel_watch *watch)
 static void *kernel_watch__work(void *arg)
 {
 	struct kernel_watch *watch = arg;
+	unsigned long long retry_at = 0;
 
 	if (watch->opts.names)
 		kernel_watch__load_image(watch);
@@ -178,7 +179,13 @@ static void *kernel_watch__work(void *arg)
 			wake(watch->wake_fd);
 		} else if (fetch_at && rdclock() >= fetch_at &&
 			   atomic_compare_exchange_strong(&watch->fetch_at, &fetch_at, 0)) {
-			module_watch__fetch_symbols(watch->modules);
+			unsigned long long none = 0;
+
+			/* Passes pause for a second after some were disturbed. Try once more. */
+			if (!module_watch__fetch_symbols(watch->modules) && fetch_at != retry_at) {
+				retry_at = rdclock() + NSEC_PER_SEC;
+				atomic_compare_exchange_strong(&watch->fetch_at, &none, retry_at);
+			}
 			continue;
 		}
 

@@ -439,12 +439,16 @@ static void module_watch__fetch(struct module_watch *watch, struct watched *watc
 	mutex_unlock(&watch->lock);
 }
 
-void module_watch__fetch_symbols(struct module_watch *watch)
+bool module_watch__fetch_symbols(struct module_watch *watch)
 {
 	struct watched *watched;
+	bool all = true;
 
-	for_each_watched(watch, watched)
+	for_each_watched(watch, watched) {
 		module_watch__fetch(watch, watched);
+		all &= !!watched->names.table;
+	}
+	return all;
 }
 
 bool module_watch__covers(struct module_watch *watch, u64 addr)

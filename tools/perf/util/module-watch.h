@@ -48,8 +48,8 @@ bool module_watch__hasten_unloads(struct module_watch *watch);
 /* Finds the .ko files of new modules, and repeats their loads with those. Blocks. */
 void module_watch__find_files(struct module_watch *watch);
 
-/* Gets the symbols of the loaded modules before they can go. Blocks. */
-void module_watch__fetch_symbols(struct module_watch *watch);
+/* Gets the modules' symbols before they can go, and returns whether all have them. Blocks. */
+bool module_watch__fetch_symbols(struct module_watch *watch);
 
 /* Whether a function of any module seen so far covers @addr. Blocks to get symbols. */
 bool module_watch__covers(struct module_watch *watch, u64 addr);

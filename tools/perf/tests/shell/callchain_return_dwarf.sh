@@ -15,7 +15,8 @@ static inline __attribute__((always_inline)) void inlined(void) { fatal(); }
 void dies(void) { inlined(); }
 void next(void) { }
 END
-cc -g -O0 -nostdlib -static -Wl,-e,_text -Wl,--build-id=none -o vmlinux kernel.c || skip "no compiler"
+cc -g -O0 -nostdlib -static -Wl,-e,_text -Wl,--build-id=none -o vmlinux kernel.c ||
+	skip "no compiler"
 
 # address NAME: prints where the function starts.
 address() {

@@ -36,8 +36,9 @@ report() {
 	perf report -i perf.data --kallsyms kallsyms --stdio --children -n "$@"
 }
 
-for options in "-g graph,0" "-g graph,0,callee,count" "-g fractal,0 -s sym" "-g folded,0 -s pid,dso" \
-	"-g flat,0 -s comm,sym --hide-unresolved" "-g graph,0 --symbols func3,func5" "-g none -s dso,sym"; do
+for options in "-g graph,0" "-g graph,0,callee,count" "-g fractal,0 -s sym" \
+	"-g folded,0 -s pid,dso" "-g flat,0 -s comm,sym --hide-unresolved" \
+	"-g graph,0 --symbols func3,func5" "-g none -s dso,sym"; do
 	# shellcheck disable=SC2086
 	report $options > cached && report $options --samples 1 > searched
 	expect "$options" "yes 0" \

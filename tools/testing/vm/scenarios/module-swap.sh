@@ -48,7 +48,7 @@ load_and_unload() {
 	mount_module vfat
 	note_truth late
 	workload late files
-	sleep 2
+	sleep 4
 	unload_module vfat fat
 }
 
