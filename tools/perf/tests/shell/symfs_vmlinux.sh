@@ -6,6 +6,8 @@
 . "$(dirname "$0")/lib/kallsyms.sh"
 
 need_kernel_samples
+# Leave nothing but the vmlinux to name the samples.
+record_kernel -B
 read -r _ text length _ <<< "$live_kernel"
 
 # vmlinux BUILD_ID: writes a vmlinux in which one function covers the kernel.
