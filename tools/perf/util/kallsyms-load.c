@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <linux/kernel.h>
+#include <linux/sizes.h>
 #include <linux/string.h>
 
 #include "dso.h"
@@ -82,7 +83,8 @@ static void map__fit_to_image(struct map *map, const struct placed_table *image)
 	struct kernel_extent extent = {
 		.kernel = map,
 		.start = kallsyms_table__addr(image->table, 0) + image->bias,
-		.end = image->end,
+		/* The map gets a page more than its symbols, as from symbols__fixup_end(). */
+		.end = image->end + SZ_4K,
 	};
 	u64 addr;
 
