@@ -22,6 +22,10 @@ READS = "read,pread64,readv,preadv,preadv2,sendfile,splice,copy_file_range"
 
 def measure(sandbox: Sandbox, row: Row, argv: list[str]) -> Figures:
     """Runs the command once to warm up, then as often as its time allows."""
+    # A command on a terminal is killed, which can be before it has written the cache.
+    if row.until or row.keeps_no_cache:
+        sandbox.run(["perf", "kallsyms", "schedule"])
+
     if row.until:
         walls = [time_on_terminal(sandbox, argv, row.until, row.key) for _ in range(2)]
         while walls[-1] < SLOW and (

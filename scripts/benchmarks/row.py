@@ -20,6 +20,7 @@ class Row:
     command: str
 
     cold: bool = False  # start each run with no build-id cache
+    keeps_no_cache: bool = False  # the command does not write one, so another must
     spaced: bool = False  # let the machine idle before each run
     user: bool = False  # run without privileges
     threads: bool = False  # {pid} has 2,000 threads

@@ -92,7 +92,7 @@ SECTIONS: dict[str, list[Row]] = {
         Row("perf record -g true", passes=1),
         Row("perf record -p {pid} true", passes=1),
         Row("perf record -o - true", passes=1),
-        Row("perf record --switch-output true", passes=NONE),
+        Row("perf record --switch-output true", keeps_no_cache=True, passes=NONE),
         Row("perf stat true"),
         Row("sh -c 'sleep 0.1 & perf stat -p $!'"),
         Row(TOP, until="PerfTop", note="to the first screen"),
