@@ -13,7 +13,7 @@
 #include "env.h"
 #include "fake-root.h"
 #include "kallsyms-table.h"
-#include "kernel-symbols.h"
+#include "kernel-proof.h"
 #include "machine.h"
 #include "module-list.h"
 #include "symbol.h"

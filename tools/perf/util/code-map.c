@@ -78,7 +78,7 @@ void machine__remove_code_map(struct machine *machine, u64 addr, const char *nam
 	struct maps *kmaps = machine__kernel_maps(machine);
 	struct map *map = maps__find(kmaps, addr);
 
-	/* A BPF program's address says nothing about a module, whose size covers too much. */
+	/* The unload of a BPF program must not remove a module, nor the reverse. */
 	if (map && map__start(map) == addr && map__is_code(map) &&
 	    dso__is_kmod(map__dso(map)) == (name[0] == '['))
 		maps__remove(kmaps, map);

@@ -21,7 +21,7 @@
 #include "strbuf.h"
 #include "synthetic-events.h"
 
-/* By time, the taker is woken only so that the queue does not grow without end. */
+/* Events with timestamps can wait, so their reader is woken only to bound the queue. */
 #define WAKE_AT_LENGTH	1024
 
 struct entry {
@@ -39,7 +39,9 @@ struct code_queue {
 	enum code_order order;
 	int wake_fd;
 
-	/* The rest is the taker's. This has the last change written for each address. */
+	/* Only the thread that takes the events uses the fields from here on. */
+
+	/* The last change that was written for each address. */
 	struct rb_root written;
 	struct strbuf events;
 	u64 sample_type;
@@ -220,7 +222,7 @@ static void code_queue__remember(struct code_queue *queue, struct entry *entry)
 	if (change->verb == CODE_LOST)
 		code_queue__forget_written(queue, /*modules_too=*/false);
 
-	/* A detail that took time to find can come after the news of a successor. */
+	/* A load that is repeated with its size or file may come after a later change. */
 	if (change->verb > CODE_UNLOAD ||
 	    (old && queue->order != CODE_BY_POSITION && change->time &&
 	     change->time < old->change.time)) {
@@ -233,7 +235,7 @@ static void code_queue__remember(struct code_queue *queue, struct entry *entry)
 		free(old);
 	}
 
-	/* Each file lists the modules that the first began with, but only current programs. */
+	/* Each file starts with the first file's modules, but with the current programs. */
 	if (change->verb == CODE_LOAD || code_name__is_module(change->name) ||
 	    change->announce_image)
 		rb_add(&entry->by_start, &queue->written, entry__less);
@@ -248,6 +250,7 @@ static bool code_change__same_code(const struct code_change *a, const struct cod
 						!strcmp(a->name, b->name));
 }
 
+/* Whether different code was both loaded and unloaded at the entry's addresses. */
 static bool entry__is_contested(const struct entry *entry, struct list_head *entries)
 {
 	const struct code_change *a = &entry->change;
@@ -264,7 +267,7 @@ static bool entry__is_contested(const struct entry *entry, struct list_head *ent
 	return false;
 }
 
-/* Writes what must precede the samples. The entries stay, as all of them follow as well. */
+/* Writes what must precede the samples. Every entry is written again after them. */
 static void code_queue__write_early(struct code_queue *queue, struct list_head *entries)
 {
 	struct entry *entry;

@@ -48,10 +48,13 @@ enum code_order {
 	CODE_BY_POSITION,
 };
 
-/* Changes that wait to be turned into events. Any thread may add, and one takes. */
+/* Changes that wait to become events. Any thread may add them, and one takes them. */
 struct code_queue;
 
-/* The events get the id sample of @evlist. @wake_fd is an eventfd for the taker, or -1. */
+/*
+ * The events get the id sample of @evlist. The eventfd @wake_fd, unless it is -1,
+ * is signalled when events are due.
+ */
 struct code_queue *code_queue__new(struct evlist *evlist, enum code_order order, int wake_fd);
 void code_queue__delete(struct code_queue *queue);
 
@@ -68,9 +71,9 @@ void code_queue__repeat(struct code_queue *queue);
  * @rings_read: Whether the ring buffers have just been read, or are about to be.
  * @events: Gets the events, which are valid until the next call.
  *
- * By position, a change may have happened anywhere among the samples of one read.
- * So a load goes before them and an unload after. If one address saw both, the
- * unload goes before and the load after, and those samples stay unresolved.
+ * Without timestamps, a change may have happened anywhere among the samples of one
+ * read. So a load goes before them and an unload after. If one address saw both,
+ * the unload goes before and the load after, and those samples stay unresolved.
  *
  * Return: The size of the events in bytes.
  */

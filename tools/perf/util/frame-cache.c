@@ -5,10 +5,7 @@
  */
 #include "frame-cache.h"
 
-#include <stdlib.h>
-#include <linux/hash.h>
-#include <linux/perf_event.h>
-#include <linux/zalloc.h>
+#include <sys/mman.h>
 
 #include "addr_location.h"
 #include "callchain.h"
@@ -19,11 +16,46 @@
 #include "thread.h"
 #include "util.h"
 
-/* The kernel has one half to itself, as its addresses outlast those of processes. */
-#define FRAME_CACHE_BITS 13
-#define FRAME_CACHE_SIZE (2 << FRAME_CACHE_BITS)
+/* The part in use grows with the misses, so that a short profile touches few pages. */
+#define FRAME_CACHE_MIN_BITS 6
+#define FRAME_CACHE_MAX_BITS 14
 
-static struct cached_frame *frames;
+static struct frame_cache {
+	struct cached_frame slots[1 << FRAME_CACHE_MAX_BITS][2];
+	unsigned int bits, nr_misses;
+} *cache;
+
+void frame_view__init(struct frame_view *view, struct thread *thread)
+{
+	struct maps *maps = thread__maps(thread);
+	struct machine *machine = maps__machine(maps);
+
+	view->slots = NULL;
+	if (!perf_singlethreaded || !perf_host || !machine ||
+	    maps__equal(maps, machine__kernel_maps(machine)))
+		return;
+
+	if (!cache) {
+		/* Its pages are aligned, and cost nothing until they are used. */
+		void *pages = mmap(NULL, sizeof(*cache), PROT_READ | PROT_WRITE,
+				   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+		if (pages == MAP_FAILED)
+			return;
+		cache = pages;
+		cache->bits = FRAME_CACHE_MIN_BITS;
+	}
+
+	*view = (struct frame_view) {
+		.slots = cache->slots,
+		.bits = cache->bits,
+		.maps_generation = {
+			maps__generation(machine__kernel_maps(machine)),
+			maps__generation(maps),
+		},
+		.symbols_generation = symbols__generation(),
+	};
+}
 
 static void cached_frame__resolve(struct cached_frame *frame, struct thread *thread, u8 cpumode)
 {
@@ -38,59 +70,42 @@ static void cached_frame__resolve(struct cached_frame *frame, struct thread *thr
 	frame->level = al.level;
 	frame->returns_to_caller = cpumode == PERF_RECORD_MISC_KERNEL &&
 				   callchain__returns_to_caller(machine, al.sym);
-	frame->no_inlines = false;
+	frame->inlines_known = false;
 	addr_location__exit(&al);
 }
 
-/**
- * frame_cache__find - Resolve an address, or recall what it resolved to.
- * @thread: The thread that was sampled.
- * @cpumode: The context of the address.
- * @ip: The address.
- *
- * Return: A frame that is valid until the next call, or NULL if the caller has
- * to use thread__find_symbol() itself.
- */
-struct cached_frame *frame_cache__find(struct thread *thread, u8 cpumode, u64 ip)
+struct cached_frame *frame_cache__findnew(struct thread *thread, u8 cpumode, u64 ip)
 {
-	struct maps *maps = thread__maps(thread);
-	struct machine *machine = maps__machine(maps);
+	bool user = cpumode == PERF_RECORD_MISC_USER;
 	struct cached_frame *frame;
-	unsigned long generation;
+	struct frame_view view;
 
-	if (!perf_singlethreaded || !perf_host || !machine)
-		return NULL;
+	frame_view__init(&view, thread);
+	frame = frame_view__find(&view, cpumode, ip);
+	if (frame || !view.slots || (!user && cpumode != PERF_RECORD_MISC_KERNEL))
+		return frame;
 
-	if (cpumode == PERF_RECORD_MISC_KERNEL)
-		maps = machine__kernel_maps(machine);
-	else if (cpumode != PERF_RECORD_MISC_USER ||
-		 maps__equal(maps, machine__kernel_maps(machine)))
-		return NULL;
+	/* The generations are those from before: what is found while they change is not kept. */
+	frame = frame_view__slot(&view, user, ip);
+	frame->ip = ip;
+	frame->maps_generation = view.maps_generation[user];
+	frame->symbols_generation = view.symbols_generation;
+	cached_frame__resolve(frame, thread, cpumode);
 
-	if (!frames) {
-		frames = calloc(FRAME_CACHE_SIZE, sizeof(*frames));
-		if (!frames)
-			return NULL;
-	}
-
-	generation = maps__generation(maps);
-	frame = &frames[(cpumode == PERF_RECORD_MISC_USER) << FRAME_CACHE_BITS |
-			hash_64(ip + ((u64)generation << 20), FRAME_CACHE_BITS)];
-	if (frame->ip != ip || frame->maps_generation != generation ||
-	    frame->symbols_generation != symbols__generation()) {
-		/* Note these first: what is found while they change is not to be kept. */
-		frame->maps_generation = generation;
-		frame->symbols_generation = symbols__generation();
-		frame->ip = ip;
-		cached_frame__resolve(frame, thread, cpumode);
-	}
+	if (cache->bits < FRAME_CACHE_MAX_BITS && ++cache->nr_misses >> cache->bits)
+		cache->bits++;
 	return frame;
 }
 
-/* Drop the references to maps. */
 void frame_cache__clear(void)
 {
-	for (int i = 0; frames && i < FRAME_CACHE_SIZE; i++)
-		map__put(frames[i].map);
-	zfree(&frames);
+	if (!cache)
+		return;
+
+	for (int i = 0; i < 1 << cache->bits; i++) {
+		map__put(cache->slots[i][0].map);
+		map__put(cache->slots[i][1].map);
+	}
+	munmap(cache, sizeof(*cache));
+	cache = NULL;
 }

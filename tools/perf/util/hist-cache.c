@@ -12,11 +12,13 @@
 #include <linux/perf_event.h>
 
 #include "callchain.h"
-#include "map.h"
+#include "hist-hints.h"
 #include "symbol-generation.h"
 #include "util.h"
 
-#define HIST_CACHE_BITS 14
+/* The part in use grows with the tails, so that a short profile touches few pages. */
+#define HIST_CACHE_MIN_BITS 6
+#define HIST_CACHE_MAX_BITS 14
 #define HIST_CACHE_WAYS 4
 #define HIST_CACHE_DEPTH 512
 
@@ -28,25 +30,26 @@ struct hist_key {
 };
 
 static struct hist_cache {
-	struct hist_tail sets[1 << HIST_CACHE_BITS][HIST_CACHE_WAYS];
-	/* Tails with an id below @first_id are void. */
+	struct hist_tail sets[1 << HIST_CACHE_MAX_BITS][HIST_CACHE_WAYS];
+	unsigned int bits;
+	/* Tails with an id below @first_id are invalid. */
 	u64 first_id, next_id;
 	unsigned long generation;
 
-	/* Of the present sample. */
+	/* The keys and the tails of the sample that is being added. */
 	struct hist_key keys[HIST_CACHE_DEPTH + 1];
 	struct hist_tail *tails[HIST_CACHE_DEPTH + 1];
 } *cache;
 
-/* Which to evict: the void, then those that never came again, the oldest first. */
+/* Invalid tails are evicted first, then those that were seen only once, then the oldest. */
 static u64 hist_tail__worth(const struct hist_tail *tail)
 {
 	if (tail->id < cache->first_id)
 		return 0;
-	return tail->id + (tail->node ? 2 * HIST_CACHE_WAYS << HIST_CACHE_BITS : 0);
+	return tail->id + (tail->node ? 2 * HIST_CACHE_WAYS << cache->bits : 0);
 }
 
-/* @nr tails of the present sample, from @in_use on, must stay. */
+/* Returns NULL rather than evict one of the @nr tails at @in_use, which this sample has. */
 static struct hist_tail *hist_cache__findnew(const struct hist_key *key, u64 rest,
 					     struct hist_tail **in_use, int nr)
 {
@@ -77,23 +80,10 @@ static struct hist_tail *hist_cache__findnew(const struct hist_key *key, u64 res
 	return victim;
 }
 
-/**
- * hist_cache__find - Find or add the tails of a sample.
- * @he: The sample's own entry. It stands for all sort keys but those of frames.
- * @cursor: Its frames.
- *
- * Return: NULL, or an array that is valid until the next call. Element 0 is for
- * the call chain of @he, and element n + 1 for the tail that starts at frame n.
- */
-struct hist_tail **hist_cache__find(struct hist_entry *he, struct callchain_cursor *cursor)
+static bool hist_cache__prepare(void)
 {
-	struct callchain_cursor_node *node = cursor->first;
-	u64 rest = (uintptr_t)he, hash = rest;
-	struct hist_key *keys;
-	int nr = cursor->nr;
-
-	if (!perf_singlethreaded || !nr || nr > HIST_CACHE_DEPTH)
-		return NULL;
+	if (!perf_singlethreaded)
+		return false;
 
 	if (!cache) {
 		/* Its pages are aligned, and cost nothing until they are used. */
@@ -101,30 +91,45 @@ struct hist_tail **hist_cache__find(struct hist_entry *he, struct callchain_curs
 				   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 		if (pages == MAP_FAILED)
-			return NULL;
+			return false;
 		cache = pages;
-		cache->first_id = cache->next_id = 1;
+		cache->bits = HIST_CACHE_MIN_BITS;
+		cache->first_id = 1;
+		cache->next_id = 1;
 	}
 	if (cache->generation != symbols__generation()) {
 		cache->generation = symbols__generation();
 		cache->first_id = cache->next_id;
 	}
+	if (cache->bits < HIST_CACHE_MAX_BITS &&
+	    (cache->next_id - cache->first_id) / 2 > (u64)HIST_CACHE_WAYS << cache->bits)
+		cache->bits++;
+	return true;
+}
+
+struct hist_tail **hist_cache__find(struct hist_entry *he, struct callchain_cursor *cursor)
+{
+	struct callchain_cursor_node *node = cursor->first;
+	u64 rest = (uintptr_t)he, hash = rest;
+	struct hist_key *keys;
+	int nr = cursor->nr;
+
+	if (!nr || nr > HIST_CACHE_DEPTH || !hist_cache__prepare())
+		return NULL;
 
 	/* The key of element 0 is one that no frame has. */
 	keys = cache->keys;
 	keys[0].code = NULL;
 	keys[0].ip = PERF_CONTEXT_MAX;
 	for (int i = 1; i <= nr; i++, node = node->next) {
-		keys[i].code = node->ms.sym;
+		keys[i].code = map_symbol__code(&node->ms);
 		keys[i].ip = node->ms.sym ? 0 : node->ip;
-		if (!node->ms.sym && node->ms.map)
-			keys[i].code = map__dso(node->ms.map);
 	}
 
 	for (int i = nr; i >= 0; i--) {
 		hash += (hash >> 32) + keys[i].ip + (uintptr_t)keys[i].code;
 		hash *= GOLDEN_RATIO_64;
-		keys[i].set = cache->sets[hash >> (64 - HIST_CACHE_BITS)];
+		keys[i].set = cache->sets[hash >> (64 - cache->bits)];
 		__builtin_prefetch(keys[i].set);
 	}
 
@@ -142,7 +147,6 @@ struct hist_tail **hist_cache__find(struct hist_entry *he, struct callchain_curs
 	return cache->tails;
 }
 
-/* To be called when hist entries go, or their order or keys change. */
 void hist_cache__clear(void)
 {
 	if (cache) {

@@ -16,7 +16,7 @@ struct kernel_module;
  * In all of these functions, @kernel is the build id that names that entry.
  */
 
-/* These return a table with a made-up base, or NULL if no sound one is cached. */
+/* These return a table with an arbitrary base, or NULL if no valid one is cached. */
 struct kallsyms_table *kallsyms_cache__image(const struct build_id *kernel);
 /* This one has the bounds of the image but no symbols, and so is quick to read. */
 struct kallsyms_table *kallsyms_cache__bounds(const struct build_id *kernel);

@@ -10,7 +10,7 @@
 #include "dso.h"
 #include "kallsyms-scan.h"
 #include "kallsyms-table.h"
-#include "kernel-symbols.h"
+#include "kernel-proof.h"
 #include "machine.h"
 #include "map.h"
 #include "maps.h"

@@ -31,7 +31,7 @@ struct file_header {
 
 static_assert(sizeof(struct file_header) == 96, "The format needs a new version");
 
-/* In the order of the file, which keeps each one aligned. */
+/* The arrays in the order of the file, which keeps each one aligned. */
 enum array { OFFSETS, NAMES, NEXT, BUCKETS, TYPES, STRINGS, NR_ARRAYS };
 
 static u64 array__size(enum array array, const struct kallsyms_header *sizes)

@@ -8,7 +8,7 @@
 
 #include "dso.h"
 #include "kallsyms-table.h"
-#include "kernel-symbols.h"
+#include "kernel-proof.h"
 #include "lazy-symbols.h"
 #include "machine.h"
 #include "map.h"
@@ -16,7 +16,7 @@
 #include "module-list.h"
 #include "symbol.h"
 
-/* The code that a dso wants symbols for. */
+/* Which code a dso wants symbols for: the kernel image, or a module. */
 struct question {
 	struct kernel_symbols *ks;
 	bool is_module;
@@ -33,7 +33,7 @@ static enum kernel_names question__ask(struct question *question, bool whole,
 	else
 		result = kernel_symbols__image(question->ks, whole, placed);
 
-	/* Do not leave that until exit, which a closed pipe may never let perf reach. */
+	/* Write the cache now: a closed pipe may kill perf before it exits. */
 	kernel_symbols__save(question->ks, /*need_copy=*/false);
 	return result;
 }

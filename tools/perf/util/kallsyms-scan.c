@@ -88,7 +88,7 @@ static int scanner__add(void *arg, struct kallsyms_entry *entry)
 		return kallsyms_table__add(is_trampoline ? scan->dynamic : scan->image, entry);
 	}
 
-	/* Only the symbols that a module starts with have undefined ones among them. */
+	/* A module lists undefined symbols only until it switches from its init symbols. */
 	if (entry->type == 'U' && scanner->root_dir) {
 		struct kernel_module *module = module_list__find(&scan->modules, entry->owner);
 

@@ -33,12 +33,12 @@ struct kallsyms_source {
 	bool scanned;
 	int err;
 
-	/* The rest, but for the path, is for a running kernel. */
+	/* The fields from here to @next_retry are only for a running kernel. */
 	char *root_dir;
 	bool may_cache, unsaved;
 	char *text;
 	size_t text_size;
-	/* While modules keep disturbing the passes, the rdclock() before which not to retry. */
+	/* After modules changed during two passes, the rdclock() time of the next try. */
 	u64 next_retry;
 
 	char path[];
@@ -138,7 +138,7 @@ static int references__find(void *arg, struct kallsyms_entry *line)
 
 	if (bound <= KALLSYMS_STEXT) {
 		refs->addr[bound] = line->addr;
-		/* The other one is near, if the kernel has both. */
+		/* If the kernel has both _text and _stext, the other is near. */
 		refs->lines_left = min(refs->lines_left, 32);
 	}
 	return (refs->addr[KALLSYMS_TEXT] && refs->addr[KALLSYMS_STEXT]) || !--refs->lines_left;
@@ -244,7 +244,7 @@ static const struct kallsyms_scan *source__usable_scan(struct kallsyms_source *s
 
 void kallsyms_source__save(struct kallsyms_source *source, bool need_copy)
 {
-	/* What was read while modules changed is no good as a copy, but would not improve now. */
+	/* If modules changed during a pass, there is no copy, and no second pass for one. */
 	if (need_copy && !source->scanned && source__cache_lacks_copy(source))
 		source__usable_scan(source);
 

@@ -8,7 +8,7 @@
 
 #include "debug.h"
 #include "dso.h"
-#include "kernel-symbols.h"
+#include "kernel-proof.h"
 #include "machine.h"
 #include "map.h"
 #include "maps.h"

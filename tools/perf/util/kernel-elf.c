@@ -35,6 +35,31 @@ static bool has_name(const GElf_Sym *sym __maybe_unused, const char *name, void 
 	return !strcmp(name, ((struct ref_reloc_sym *)ref)->name);
 }
 
+/*
+ * Gets how far the kernel was from its address in the vmlinux. Finding the reference
+ * symbol there means reading megabytes, which is not needed if the size of .text shows
+ * that it starts at _stext.
+ */
+static bool map__kernel_reloc(struct map *map, struct symsrc *syms_ss, const GElf_Shdr *text,
+			      u64 *reloc)
+{
+	const struct placed_table *names = lazy_symbols__table(dso__lazy_symbols(map__dso(map)));
+	struct ref_reloc_sym *ref = map__kmap(map)->ref_reloc_sym;
+	u64 stext, etext;
+	GElf_Sym sym;
+
+	if (kallsyms_table__bound(names->table, KALLSYMS_STEXT, &stext) &&
+	    kallsyms_table__bound(names->table, KALLSYMS_ETEXT, &etext) &&
+	    etext - stext == text->sh_size)
+		*reloc = stext + names->bias - text->sh_addr;
+	else if (symsrc__find_symbol(syms_ss, &sym, ref, has_name))
+		*reloc = ref->addr - sym.st_value;
+	else
+		return false;
+
+	return true;
+}
+
 /* A search for a function of .text that tells where that section was loaded. */
 struct text_search {
 	const struct placed_table *names;
@@ -105,7 +130,7 @@ bool map__attach_elf(struct map *map, struct symsrc *syms_ss, struct symsrc *run
 	struct dso *dso = map__dso(map);
 	struct text text;
 	GElf_Shdr shdr;
-	GElf_Sym sym;
+	u64 reloc;
 
 	/* On 64-bit PowerPC only the ELF symbols have a function's local entry point. */
 	if (runtime_ss->ehdr.e_machine == EM_PPC64 ||
@@ -116,12 +141,12 @@ bool map__attach_elf(struct map *map, struct symsrc *syms_ss, struct symsrc *run
 		if (!map__module_text(map, syms_ss, runtime_ss, &text.addr))
 			return false;
 	} else {
-		if (!ref || !symsrc__find_symbol(syms_ss, &sym, ref, has_name))
+		if (!ref || !map__kernel_reloc(map, syms_ss, &shdr, &reloc))
 			return false;
 
-		ref->unrelocated_addr = sym.st_value;
-		map__set_reloc(map, ref->addr - sym.st_value);
-		text.addr = shdr.sh_addr + map__reloc(map);
+		ref->unrelocated_addr = ref->addr - reloc;
+		map__set_reloc(map, reloc);
+		text.addr = shdr.sh_addr + reloc;
 	}
 
 	text.offset = shdr.sh_offset;

@@ -38,7 +38,7 @@ struct kernel_hits {
 	u64 *outside;
 	size_t nr_outside, nr_checked, allocated;
 
-	/* Some of the set, for a look-up without the lock. Nearly all frames stop here. */
+	/* A cache of the set that needs no lock. It has the addresses of nearly all frames. */
 	u64 recent[1 << RECENT_BITS];
 };
 
@@ -138,7 +138,7 @@ static __always_inline bool kernel_hits__add(struct kernel_hits *hits, u64 addr)
 	return kernel_hits__insert(hits, addr, /*is_code=*/true);
 }
 
-/* Data prints as a symbol too, but can be any number. So take only what may be the image's. */
+/* Data can be printed as a symbol too. It can be any number, so keep only the image's. */
 static void kernel_hits__add_number(struct kernel_hits *hits, u64 number)
 {
 	if (kernel_hits__is_image(hits, number))

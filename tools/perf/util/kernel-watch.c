@@ -23,7 +23,7 @@
 #include "evsel.h"
 #include "kallsyms-table.h"
 #include "kernel-hits.h"
-#include "kernel-symbols.h"
+#include "kernel-proof.h"
 #include "ksymbol-watch.h"
 #include "machine.h"
 #include "map.h"
@@ -68,7 +68,7 @@ struct kernel_watch {
 	/* A request to settle passes from the caller to the listener, and on to the worker. */
 	atomic_uint asked, heard, answered;
 
-	/* These are the draining thread's. */
+	/* Only the thread that drains the ring buffers uses these. */
 	int wake_fd;
 	bool waiting;
 	u64 last_round;
@@ -281,6 +281,10 @@ static bool kernel_watch__init(struct kernel_watch *watch)
 		watch->ksymbols = ksymbol_watch__new(watch->machine, watch->queue, attr);
 	}
 
+	/* The first look-up reads the kernel's maps. Make it on the thread that changes them. */
+	kallsyms_table__put(kernel_symbols__dynamic(watch->machine->kernel_symbols, NULL,
+						    /*named_only=*/true));
+
 	if (opts->recording) {
 		watch->hits = kernel_hits__new(opts->evlist, watch->image_start, watch->image_end,
 					       opts->names);
@@ -351,11 +355,6 @@ struct kernel_hits *kernel_watch__hits(const struct kernel_watch *watch)
 	return watch && watch->opts.names ? watch->hits : NULL;
 }
 
-const struct placed_table *kernel_watch__image(const struct kernel_watch *watch)
-{
-	return watch && watch->has_image ? &watch->image : NULL;
-}
-
 struct module_watch *kernel_watch__modules(const struct kernel_watch *watch)
 {
 	return watch ? watch->modules : NULL;
@@ -375,7 +374,7 @@ void kernel_watch__begin_file(struct kernel_watch *watch)
 
 	code_queue__repeat(watch->queue);
 
-	/* Old code cannot wait for a sample to ask for it, if that is read first or not seen. */
+	/* Without timestamps, or if addresses are not in samples, list old code at once. */
 	if (watch->ksymbols &&
 	    (code_queue__order(watch->queue) == CODE_BY_POSITION || watch->opts.unseen_addresses))
 		ksymbol_watch__find_old(watch->ksymbols, watch->queue);
@@ -396,17 +395,17 @@ size_t kernel_watch__before_read(struct kernel_watch *watch, void **events)
 	return code_queue__take(watch->queue, /*rings_read=*/false, events);
 }
 
-/* Whether all that bears on the samples up to the last round is in the queue. */
-static bool kernel_watch__is_settled(struct kernel_watch *watch)
+/* Whether the queue has all changes that concern the samples up to the rdclock() time @then. */
+static bool kernel_watch__is_settled(struct kernel_watch *watch, u64 then)
 {
 	u64 addr;
 
-	/* Reading the news here keeps it from the helpers, so tell them. */
+	/* The helpers will not see the events that are read here, so wake them. */
 	if (watch->ksymbols && !ksymbol_watch__hear(watch->ksymbols)) {
 		wake(watch->worker.wake_fd);
 		return false;
 	}
-	if (watch->modules && !module_watch__is_settled(watch->modules, watch->last_round)) {
+	if (watch->modules && !module_watch__is_settled(watch->modules, then)) {
 		wake(watch->listener.wake_fd);
 		return false;
 	}
@@ -418,7 +417,8 @@ size_t kernel_watch__after_read(struct kernel_watch *watch, void **events, bool 
 	enum code_order order = watch ? code_queue__order(watch->queue) : CODE_BY_POSITION;
 
 	*may_end_round = order == CODE_BY_POSITION ||
-			 (order == CODE_BY_TIME && kernel_watch__is_settled(watch));
+			 (order == CODE_BY_TIME &&
+			  kernel_watch__is_settled(watch, watch->last_round));
 	if (!watch)
 		return 0;
 
@@ -434,11 +434,8 @@ void kernel_watch__scan(struct kernel_watch *watch, struct mmap *ring, void *dat
 		wake(watch->worker.wake_fd);
 }
 
-bool kernel_watch__settle(struct kernel_watch *watch, int timeout_ms)
+static bool kernel_watch__await_helpers(struct kernel_watch *watch, int timeout_ms)
 {
-	if (!watch)
-		return true;
-
 	if (!watch->waiting) {
 		watch->asked++;
 		wake(watch->listener.wake_fd);
@@ -450,6 +447,23 @@ bool kernel_watch__settle(struct kernel_watch *watch, int timeout_ms)
 	} while (watch->waiting && timeout_ms < 0);
 
 	return !watch->waiting;
+}
+
+bool kernel_watch__settle(struct kernel_watch *watch, int timeout_ms)
+{
+	/* After the last sample, the worker can go on reading symbols while the file is ended. */
+	if (!watch || (timeout_ms < 0 && kernel_watch__is_settled(watch, rdclock())))
+		return true;
+
+	return kernel_watch__await_helpers(watch, timeout_ms);
+}
+
+const struct placed_table *kernel_watch__image(struct kernel_watch *watch)
+{
+	if (watch && !watch->has_image)
+		kernel_watch__await_helpers(watch, /*timeout_ms=*/-1);
+
+	return watch && watch->has_image ? &watch->image : NULL;
 }
 
 static bool kernel_watch__is_unknown(struct kernel_watch *watch, u64 addr)

@@ -68,11 +68,11 @@ void kernel_watch__begin_file(struct kernel_watch *watch);
 size_t kernel_watch__before_read(struct kernel_watch *watch, void **events);
 size_t kernel_watch__after_read(struct kernel_watch *watch, void **events, bool *may_end_round);
 
-/* For a recording: shows the watch the data of a ring buffer. See kernel_hits__scan(). */
+/* For record: shows the watch the data of a ring buffer. See kernel_hits__scan(). */
 void kernel_watch__scan(struct kernel_watch *watch, struct mmap *ring, void *data, size_t size,
 			size_t *skip);
 
-/* Otherwise: maps old code in the machine if a sample needs it. That can take a pass. */
+/* For top and trace: if no symbol covers an address of @sample, maps what kallsyms lists. */
 void kernel_watch__explain(struct kernel_watch *watch, struct perf_sample *sample);
 
 /*
@@ -82,9 +82,9 @@ void kernel_watch__explain(struct kernel_watch *watch, struct perf_sample *sampl
  */
 bool kernel_watch__settle(struct kernel_watch *watch, int timeout_ms);
 
-/* These return what the watch has collected, or NULL. */
+/* After kernel_watch__settle(), these return what the watch has collected, or NULL. */
 struct kernel_hits *kernel_watch__hits(const struct kernel_watch *watch);
-const struct placed_table *kernel_watch__image(const struct kernel_watch *watch);
+const struct placed_table *kernel_watch__image(struct kernel_watch *watch);
 struct module_watch *kernel_watch__modules(const struct kernel_watch *watch);
 
 #endif /* __PERF_KERNEL_WATCH_H */

@@ -22,14 +22,14 @@
 #include "evsel.h"
 #include "kallsyms-scan.h"
 #include "kallsyms-table.h"
-#include "kernel-symbols.h"
+#include "kernel-proof.h"
 #include "machine.h"
 #include "map.h"
 #include "mmap.h"
 #include "mutex.h"
 #include "target.h"
 
-/* That holds the events of some 1,000 programs for each CPU. */
+/* Each CPU's ring buffer holds the events of some 1,000 programs. */
 #define RING_PAGES	32
 #define MAX_SWEEPS	8
 /* The caller pauses between tries to measure a trampoline that is not written yet. */
@@ -62,7 +62,7 @@ struct ksymbol_watch {
 	struct rb_root ksymbols;
 	struct list_head unmeasured;
 	u64 last_time;
-	/* Once events have been lost, having had none no longer shows that code is old. */
+	/* Events were lost, so code without an event need not be old code. */
 	bool lost;
 	bool found_old;
 };
@@ -418,7 +418,7 @@ void ksymbol_watch__find_old(struct ksymbol_watch *watch, struct code_queue *que
 		if (size > 0)
 			change.size = size;
 
-		/* What has had an event is not old, or has been dealt with when it went. */
+		/* Code that has had an event is new, or got its load at its unload. */
 		mutex_lock(&watch->lock);
 		ksymbol_watch__read(watch);
 		change.verb = watch->evlist && !watch->lost ? CODE_LOAD : CODE_UNLOAD;

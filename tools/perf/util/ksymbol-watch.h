@@ -11,11 +11,12 @@ struct machine;
 struct perf_event_attr;
 
 /**
- * struct ksymbol_watch - Turns the kernel's news of BPF, ftrace and kprobe code into changes.
+ * struct ksymbol_watch - Turns KSYMBOL events for BPF, ftrace and kprobes into changes.
  *
- * An event that follows a task hears only of the code that the task loads, yet
- * that of any process can run in it. This listens on all CPUs. It also finds old
- * code, which was there before it began to listen and so has had no event.
+ * A perf event that follows a task reports only the code that this task loads, yet
+ * the task can run code that any process has loaded. So the watch listens on all
+ * CPUs. It also finds old code, meaning code that was there before it began to
+ * listen, and so has had no event.
  *
  * The functions may be called from any thread. Only those that say so can block.
  */
@@ -34,10 +35,10 @@ struct ksymbol_watch *ksymbol_watch__new(struct machine *machine, struct code_qu
 					 const struct perf_event_attr *attr);
 void ksymbol_watch__delete(struct ksymbol_watch *watch);
 
-/* Adds the descriptors to poll for news. Returns 0 or -ENOMEM. */
+/* Adds the descriptors to poll for KSYMBOL events. Returns 0 or -ENOMEM. */
 int ksymbol_watch__add_fds(struct ksymbol_watch *watch, struct fdarray *fds);
 
-/* Queues the news. Returns false while there are trampolines to measure. */
+/* Queues the changes so far. Returns false while there are trampolines to measure. */
 bool ksymbol_watch__hear(struct ksymbol_watch *watch);
 
 /* Repeats the loads of new trampolines with their true size. Returns as above. Blocks. */
@@ -46,7 +47,7 @@ bool ksymbol_watch__measure(struct ksymbol_watch *watch);
 /* Takes note of a BPF program that perf has written an event for, so that it is not old code. */
 void ksymbol_watch__listed(struct ksymbol_watch *watch, u64 start, u64 size);
 
-/* Whether any code that is known of covers @addr, or did. */
+/* Whether any code that the watch knows of covers @addr, or once did. */
 bool ksymbol_watch__covers(struct ksymbol_watch *watch, u64 addr);
 
 /* Adds the old code to @queue, on the first call only. Makes a pass over kallsyms. */

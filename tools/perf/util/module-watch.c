@@ -17,7 +17,7 @@
 #include "dso.h"
 #include "event-clock.h"
 #include "kallsyms-table.h"
-#include "kernel-symbols.h"
+#include "kernel-proof.h"
 #include "machine.h"
 #include "map.h"
 #include "module-list.h"
@@ -52,7 +52,7 @@ struct module_watch {
 
 	/* How many uevents have been read, and how many of them a check has dealt with. */
 	unsigned int nr_heard, nr_checked;
-	/* Whether one of the others is for a load. */
+	/* Whether a uevent that no check has dealt with is for a load. */
 	bool heard_load;
 	/* The rdclock() time up to which all changes are in the queue. */
 	u64 quiet_until;
@@ -204,7 +204,7 @@ static void module_watch__queue(struct module_watch *watch, const struct watched
 		.bid = watched->module.bid,
 	};
 
-	/* With no time, an unload takes effect too early, which is safe. A load would not be. */
+	/* An event with no time takes effect too early, which is safe only for an unload. */
 	if (time || verb == CODE_UNLOAD)
 		code_queue__add(watch->queue, &change);
 }
@@ -212,7 +212,7 @@ static void module_watch__queue(struct module_watch *watch, const struct watched
 static void module_watch__change(struct module_watch *watch, struct watched *watched, bool loaded,
 				 u64 time)
 {
-	/* Two readings of the clock may disagree a little. Leave room to repeat a load, too. */
+	/* Keep the changes in order, with a gap in which a load can be repeated. */
 	if (time) {
 		time = max(time, watch->last_time + 2);
 		watch->last_time = time;
@@ -245,7 +245,7 @@ static void module_watch__load(struct module_watch *watch, const struct kernel_m
 		module_watch__change(watch, found, /*loaded=*/true, time);
 }
 
-/* Returns the module in @now that @watched still is, or NULL. */
+/* Returns the entry for @watched in the present list @now, or NULL if it has gone. */
 static struct kernel_module *watched__in(const struct watched *watched,
 					 const struct module_list *now)
 {
@@ -255,7 +255,10 @@ static struct kernel_module *watched__in(const struct watched *watched,
 	       module->start == watched->module.start ? module : NULL;
 }
 
-/* Reads the list of modules, and takes the start away from those that are not new. */
+/*
+ * Reads the list of modules into @now, in which only the new ones keep a start. Returns
+ * whether any module has come or gone.
+ */
 static bool module_watch__look(struct module_watch *watch, struct module_list *now,
 			       unsigned int *nr_heard, bool *any_new)
 {
@@ -294,7 +297,7 @@ static bool module_watch__look(struct module_watch *watch, struct module_list *n
 	return any_gone || *any_new;
 }
 
-/* Gets what to add to rdclock() for the time of a change. By position, any time will do. */
+/* Gets what to add to rdclock() for the time of a change. Without timestamps that is 0. */
 static bool module_watch__clock(struct module_watch *watch, u64 *offset)
 {
 	*offset = 0;

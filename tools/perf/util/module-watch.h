@@ -18,7 +18,7 @@ struct placed_table;
  * module's init has run and before its memory is freed (kernel/module/main.c).
  * Uevents have no time. So a load is dated when it is seen. So is an unload,
  * unless another module may have taken the address by then: it is then dated at
- * the last moment when there was no news.
+ * the last moment when no uevent was waiting.
  *
  * The functions may be called from any thread. Only those that say so can block.
  */
@@ -39,7 +39,7 @@ int module_watch__fd(const struct module_watch *watch);
 /* Queues the changes since the last check, and returns whether there were any. May block. */
 bool module_watch__check(struct module_watch *watch);
 
-/* Whether all changes up to the rdclock() time @then are in the queue, with their details. */
+/* Whether all changes up to the rdclock() time @then are in the queue, with their .ko files. */
 bool module_watch__is_settled(struct module_watch *watch, u64 then);
 
 /* Queues at once the unloads that wait for a check. Returns whether a check is due. */

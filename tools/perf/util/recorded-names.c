@@ -31,7 +31,7 @@ struct footer {
 
 /* perf looks these up by name, so no sample leads to them. */
 static const char * const always_stored[] = {
-	"_text", "_stext", "_entry_trampoline",
+	"_text", "_stext", "_etext", "_entry_trampoline",
 	"__sched_text_start", "__sched_text_end", "__lock_text_start", "__lock_text_end",
 	"__traceiter_contention_begin", "trace_contention_begin",
 };

@@ -26,7 +26,7 @@ struct strbuf;
 int recorded_names__add(struct strbuf *out, const struct kernel_module *module,
 			const struct placed_table *names, const u64 *addrs, size_t nr);
 
-/* Decodes objects into an empty scan, which needs its exit whether or not they are sound. */
+/* Decodes objects into an empty scan, which needs kallsyms_scan__exit() even after a failure. */
 bool recorded_names__decode(const void *objects, size_t size, struct kallsyms_scan *scan);
 
 /* Appends objects and a footer to a complete perf.data, or leaves it as it is. */

@@ -127,7 +127,7 @@ bool machine__describe_unresolved(struct machine *machine, char *buf, size_t siz
 			  "%s is cut short or from another kernel, so other names may be wrong",
 			  symbol_conf.kallsyms_name);
 	} else if (un->nr_image && un->nr_image >= un->nr_module) {
-		/* The command has said this in its own words. */
+		/* perf report or perf top has warned of kptr_restrict already. */
 		if (machine->kptr_restrict_warned)
 			return false;
 		describe_image(kernel, cause, sizeof(cause));

@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Kernel callers are named after their call
 
-# shellcheck source=lib/fake_profile.sh
-. "$(dirname "$0")/lib/fake_profile.sh"
+# shellcheck source=lib/kernel_names.sh
+. "$(dirname "$0")/lib/kernel_names.sh"
 
 k=ffffffff81000
 cat > kallsyms <<END
@@ -20,8 +20,8 @@ END
 
 # check WHAT ARCH WANTED ADDRESS...
 check() {
-	fake_profile "${2:+arch $2}" "kernel ${k}000 700" "load ffffffffc0000000 40 bpf_prog_0_a" \
-		"sample 1 k ${*:4}"
+	fake_record "${2:+arch $2}" "kernel ${k}000 700" "load ffffffffc0000000 40 bpf_prog_0_a" \
+		"stack 1 k ${*:4}"
 	expect "$1" "$3" "$(frames sym,symoff --kallsyms kallsyms)"
 }
 
@@ -37,7 +37,7 @@ check "A handler is no entry code" aarch64 "el1h_64_irq_handler+0x20 dies+0xf0" 
 check "Another architecture" s390x "fatal+0x10 __pfx_next+0x0" ${k}110 ${k}2f0
 check "No architecture" "" "fatal+0x10 __pfx_next+0x0" ${k}110 ${k}2f0
 
-fake_profile "arch x86_64" "kernel ${k}000 700" "sample 1 k ${k}110 ${k}420 ${k}300 ${k}2f0"
+fake_record "arch x86_64" "kernel ${k}000 700" "stack 1 k ${k}110 ${k}420 ${k}300 ${k}2f0"
 report=(--kallsyms kallsyms --no-children -s sym)
 expect "Report in callee order" "1 fatal;asm_common_interrupt;next;dies" \
 	"$(rows "${report[@]}" -g folded,callee,count | cut -d , -f 2)"

@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Kernel callers have the source line and inlined frames of their call
 
-# shellcheck source=lib/fake_profile.sh
-. "$(dirname "$0")/lib/fake_profile.sh"
+# shellcheck source=lib/kernel_names.sh
+. "$(dirname "$0")/lib/kernel_names.sh"
 
 [[ $(uname -m) =~ ^(x86_64|aarch64)$ ]] || skip "the kernel's entry code is not known"
 perf check feature -q dwarf || skip "no DWARF support"
@@ -24,8 +24,8 @@ address() {
 }
 
 # The call is the last instruction of dies(), so it returns to next().
-fake_profile "arch $(uname -m)" "kernel $(address _text) 1000" \
-	"sample 1 k $(address fatal) $(address next)"
+fake_record "arch $(uname -m)" "kernel $(address _text) 1000" \
+	"stack 1 k $(address fatal) $(address next)"
 
 expect "Inlined frames" "fatal kernel.c:2 inlined kernel.c:3 (inlined) dies kernel.c:4" \
 	"$(frames sym,srcline -k vmlinux)"

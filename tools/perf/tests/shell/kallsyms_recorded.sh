@@ -9,7 +9,7 @@ need_kernel_samples
 need_hidden
 cat /proc/kallsyms > kallsyms
 
-frames() {
+kernel_frames() {
 	"${run_as[@]}" perf script -i "$1" --no-inline -F ip,sym,symoff "${@:2}" 2> stderr |
 		awk '$1 ~ /^ffff/'
 }
@@ -18,10 +18,10 @@ frames() {
 same() {
 	local want got
 
-	want=$(frames "$2" --kallsyms kallsyms)
+	want=$(kernel_frames "$2" --kallsyms kallsyms)
 	rm -rf .debug
 	run_as=("${hidden[@]}")
-	got=$(frames "$2")
+	got=$(kernel_frames "$2")
 	run_as=()
 	[[ $want == *+0x* ]] || want="some names"
 	expect "$1" "$(cksum <<< "$want")" "$(cksum <<< "$got")"
@@ -40,17 +40,17 @@ done
 rm -rf perf.data*
 record_kernel -g --switch-output=20K -m 2 2> stderr
 for file in perf.data.*; do
-	[ -z "$(frames "$file" --kallsyms kallsyms)" ] || same "--switch-output" "$file"
+	[ -z "$(kernel_frames "$file" --kallsyms kallsyms)" ] || same "--switch-output" "$file"
 done
 
 record_kernel -B
 expect "An explicit -B stores none" 0 "$(grep -c PERFKNAM perf.data)"
 
 record_kernel -g
-want=$(frames perf.data)
+want=$(kernel_frames perf.data)
 printf '\377\376' | dd of=perf.data bs=1 seek=$(($(stat -c %s perf.data) - 40)) conv=notrunc \
 	status=none
-expect "Damaged, so from kallsyms" "$want" "$(frames perf.data)"
+expect "Damaged, so from kallsyms" "$want" "$(kernel_frames perf.data)"
 expect_warning "The message" "Ignoring the kernel names in perf.data"
 
 run_as=("${hidden[@]}")

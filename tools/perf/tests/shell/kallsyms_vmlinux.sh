@@ -20,8 +20,17 @@ alpha_resume:
 	.size alpha, . - alpha
 	.org 0x300, 0xcc
 END
-cc -g -nostdlib -static -no-pie -o vmlinux kernel.s \
-	"-Wl,-e,alpha,-Ttext=0x1000000,--build-id=0x$FAKE_ID" 2> stderr || skip "cannot link"
+
+link_vmlinux() {
+	cc -g -nostdlib -static -no-pie -o vmlinux kernel.s \
+		"-Wl,-e,alpha,-Ttext=0x1000000,--build-id=0x$FAKE_ID" 2> stderr || skip "cannot link"
+}
+
+first_bytes() {
+	perf script -G -F ip,insn 2> stderr | awk '{ print $NF }' | xargs
+}
+
+link_vmlinux
 
 copy=$(cache_entry "$FAKE_ID")/kallsyms
 mkdir -p "$(dirname "$copy")"
@@ -33,10 +42,14 @@ want="alpha+0x4 alpha_resume+0x0 alpha_resume+0x1"
 expect "Without it" "$want" "$(names --kallsyms "$copy")"
 expect "Found in the current directory" "$want" "$(names)"
 expect "Named" "$want" "$(names --vmlinux vmlinux)"
-expect "It supplies the code" "90 c3 cc" \
-	"$(perf script -G -F ip,insn 2> stderr | awk '{ print $NF }' | xargs)"
+expect "It supplies the code" "90 c3 cc" "$(first_bytes)"
 expect "It supplies the source lines" "kernel.s:7" \
 	"$(perf script -G -F ip,srcline 2> stderr | grep -o 'kernel.s:7' | head -n 1)"
+
+# Now .text does not end at _etext, so only the symbol _text can tell where it was.
+sed -i '$s/0x300/0x340/; s/^_text:/\t.fill 0x40, 1, 0\n&/' kernel.s
+link_vmlinux
+expect "Text before _text" "90 c3 cc" "$(first_bytes)"
 
 fake_record "${FAKE_KERNEL% *}" "sample ffffffff81000104"
 expect "No build id to check it by" "[unknown]" "$(names)"

@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # perf report counts repeated call chains as it counts new ones
 
-# shellcheck source=lib/fake_profile.sh
-. "$(dirname "$0")/lib/fake_profile.sh"
+# shellcheck source=lib/kernel_names.sh
+. "$(dirname "$0")/lib/kernel_names.sh"
 
 k=ffffffff81000
 m=ffffffffc0000
@@ -25,11 +25,11 @@ for n in range(6000):
         print("load ${m}000 40 bpf_prog_%d" % n)
     if n % 1100 == 1000:
         print("exec", 1 + n % 3, "name%d" % (n % 4))
-        print("mmap", 1 + n % 3, "4000 1000 /no/lib%d" % n)
+        print("map", 1 + n % 3, "4000 1000 /no/lib%d" % n)
     stack = random.choice(stacks[:2 + n // 50])
-    print("sample", random.randint(1, 3), "k", *stack, "u", random.choice(junk))
+    print("stack", random.randint(1, 3), "k", *stack, "u", random.choice(junk))
 END
-fake_profile "arch x86_64" "kernel ${k}000 900" "$(cat events)"
+fake_record "arch x86_64" "kernel ${k}000 900" "$(cat events)"
 
 # With --samples, each sample is searched for, as it may have to be stored.
 report() {
@@ -45,9 +45,9 @@ for options in "-g graph,0" "-g graph,0,callee,count" "-g fractal,0 -s sym" \
 		"$(grep -q '%' cached && echo yes) $(diff cached searched | wc -l)"
 done
 
-fake_profile "kernel ${k}000 900" "load ${m}000 40 bpf_prog_a" \
-	"sample 1 k "{${k}110,${k}110,${k}120,${k}110}" ${m}010" \
-	"unload ${m}000 40 bpf_prog_a" "load ${m}000 40 bpf_prog_b" "sample 1 k ${k}110 ${m}010"
+fake_record "kernel ${k}000 900" "load ${m}000 40 bpf_prog_a" \
+	"stack 1 k "{${k}110,${k}110,${k}120,${k}110}" ${m}010" \
+	"unload ${m}000 40 bpf_prog_a" "load ${m}000 40 bpf_prog_b" "stack 1 k ${k}110 ${m}010"
 expect "A caller that is replaced" "100.00% [k] func1,80.00% [k] bpf_prog_a,20.00% [k] bpf_prog_b" \
 	"$(rows --kallsyms kallsyms --children -g none -F overhead_children,sym)"
 

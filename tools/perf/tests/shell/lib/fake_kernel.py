@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Write the files of a made-up kernel to stdout. All numbers are hex.
+"""Write the files of a made-up kernel to stdout. All numbers but pids are hex.
 
 fake_kernel.py record: a perf.data, from lines on stdin:
     kernel START LENGTH [BUILD_ID]
@@ -7,7 +7,12 @@ fake_kernel.py record: a perf.data, from lines on stdin:
     load ADDRESS LENGTH NAME      PERF_RECORD_KSYMBOL
     unload ADDRESS LENGTH NAME    the same, unregistering
     mmap NAME START LENGTH [BUILD_ID]   any other MMAP2 event of the kernel
-    sample IP [CALLER]...
+    sample IP [CALLER]...         a sample in the kernel
+    stack PID FRAME...            a sample of a process, the innermost frame first;
+                                  "k" and "u" start those of the kernel and of user space
+    comm|exec PID NAME
+    fork PID PARENT
+    map PID START LENGTH FILE     a process maps a file
     release|arch|cpuid TEXT       a feature section of the header
   Events before the first sample have no time, as synthesized ones.
 
@@ -17,12 +22,13 @@ fake_kernel.py core START LENGTH [START LENGTH]...: an x86-64 kcore. Each
 import struct
 import sys
 
-MISC_KERNEL = 1
-MISC_MMAP_BUILD_ID = 1 << 14
+MISC_KERNEL, MISC_USER = 1, 2
+MISC_COMM_EXEC, MISC_MMAP_BUILD_ID = 1 << 13, 1 << 14
 HEADER_NRCPUS = 7
 HEADER_STRINGS = {"release": 4, "arch": 6, "cpuid": 9}
 KSYMBOL_BPF, KSYMBOL_OOL = 1, 2
-CONTEXT_KERNEL = 2**64 - 128
+CONTEXTS = {"k": 2**64 - 128, "u": 2**64 - 512}
+RECORD_MMAP, RECORD_COMM, RECORD_FORK = 1, 3, 7
 RECORD_SAMPLE, RECORD_MMAP2, RECORD_KSYMBOL = 9, 10, 17
 
 
@@ -42,10 +48,28 @@ def mmap2(name, start, length, pgoff, build_id, ident):
     return event(RECORD_MMAP2, misc, body + string(name) + ident)
 
 
+def sample(pid, frames, time):
+    ips = [CONTEXTS.get(word) or int(word, 16) for word in frames]
+    body = struct.pack(f"QiiQQ{len(ips)}Q", ips[1], pid, pid, time, len(ips), *ips)
+    return event(RECORD_SAMPLE, MISC_KERNEL if frames[0] == "k" else MISC_USER, body)
+
+
+def process_event(what, pid, args, time):
+    ident = struct.pack("iiQ", pid, pid, time)
+    if what == "fork":
+        parent = int(args[0])
+        return event(RECORD_FORK, 0, struct.pack("4iQ", pid, parent, pid, parent, time) + ident)
+    if what == "map":
+        body = struct.pack("iiQQQ", pid, pid, int(args[0], 16), int(args[1], 16), 0)
+        return event(RECORD_MMAP, MISC_USER, body + string(args[2]) + ident)
+    misc = MISC_COMM_EXEC if what == "exec" else 0
+    return event(RECORD_COMM, misc, struct.pack("ii", pid, pid) + string(args[0]) + ident)
+
+
 def events(lines):
     time = 0
     for what, *args in lines:
-        if time or what == "sample":
+        if time or what in ("sample", "stack"):
             time += 1000
         ident = struct.pack("iiQ", 1, 1, time)
         if what == "kernel":
@@ -54,9 +78,11 @@ def events(lines):
         elif what in ("module", "mmap"):
             yield mmap2(args[0], int(args[1], 16), int(args[2], 16), 0, "".join(args[3:]), ident)
         elif what == "sample":
-            ips = [int(arg, 16) for arg in args]
-            chain = struct.pack(f"{len(ips) + 2}Q", len(ips) + 1, CONTEXT_KERNEL, *ips)
-            yield event(RECORD_SAMPLE, MISC_KERNEL, struct.pack("Q", ips[0]) + ident + chain)
+            yield sample(1, ["k", *args], time)
+        elif what == "stack":
+            yield sample(int(args[0]), args[1:], time)
+        elif what in ("comm", "exec", "fork", "map"):
+            yield process_event(what, int(args[0]), args[1:], time)
         elif what not in HEADER_STRINGS:
             flags = ["load", "unload"].index(what)
             kind = KSYMBOL_BPF if args[2].startswith("bpf_") else KSYMBOL_OOL

@@ -40,6 +40,18 @@ names() {
 		sed -E 's/^ *[0-9a-f]+ //' | paste -sd ' '
 }
 
+# frames FIELDS [OPTION]...: prints a line for each sample, with these fields of its frames.
+frames() {
+	perf script -i perf.data -F "ip,$1" "${@:2}" 2> stderr |
+		awk -v RS= '{ $1 = $1; print }' | sed -E 's/(^| )[0-9a-f]{4,}\>//g; s/^ //'
+}
+
+# rows OPTION...: prints the lines of a report, separated by commas.
+rows() {
+	perf report -i perf.data --stdio -q "$@" 2> stderr |
+		awk 'NF { $1 = $1; print }' | paste -sd ,
+}
+
 # cache_entry BUILD_ID: prints the directory of a kernel in the build-id cache.
 cache_entry() {
 	echo "$HOME/.debug/[kernel.kallsyms]/$1"

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_KERNEL_PROOF_H
+#define __PERF_KERNEL_PROOF_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "kernel-symbols.h"
+
+struct kallsyms_source;
+struct kallsyms_table;
+struct kernel_module;
+struct placed_table;
+
+/*
+ * Which symbols may name a kernel address. struct kernel_symbols takes them from
+ * the first of its sources that has proof of describing the recorded code:
+ *
+ * - For the kernel image, the recorded build id. If there is none, the size of the
+ *   recorded map must be the running kernel's, and so must the release and the
+ *   architecture in the header.
+ * - For a module, its recorded build id. A saved kallsyms has no build ids, so it
+ *   must be from the recorded boot and have the module at the recorded address.
+ * - For either, that the user named the file.
+ */
+
+/**
+ * enum kernel_names - Whether there are symbols for some code, or why not.
+ * @KERNEL_NAMES_FOUND: There are.
+ * @KERNEL_NAMES_MISFIT: There are, but only on the user's word: the file that
+ *                       they named ends elsewhere than the recorded kernel.
+ * @KERNEL_NAMES_ABSENT: No source has them.
+ * @KERNEL_NAMES_HIDDEN: The running kernel has them, but hides its addresses.
+ * @KERNEL_NAMES_OTHER_BUILD: Another kernel is running, and none is cached.
+ * @KERNEL_NAMES_UNPROVEN: The recording does not say enough to choose a source.
+ * @KERNEL_NAMES_UNLOCATED: The recording does not say where the kernel was.
+ * @KERNEL_NAMES_NO_REFERENCE: The named file lacks the symbol that locates it.
+ */
+enum kernel_names {
+	KERNEL_NAMES_FOUND,
+	KERNEL_NAMES_MISFIT,
+	KERNEL_NAMES_ABSENT,
+	KERNEL_NAMES_HIDDEN,
+	KERNEL_NAMES_OTHER_BUILD,
+	KERNEL_NAMES_UNPROVEN,
+	KERNEL_NAMES_UNLOCATED,
+	KERNEL_NAMES_NO_REFERENCE,
+};
+
+/* Hands over the source of kind KALLSYMS_RECORDED, before any symbol is looked up. */
+void kernel_symbols__set_recorded(struct kernel_symbols *ks, struct kallsyms_source *source);
+
+/*
+ * These find the symbols of the image and of a module. @placed gets a table if they
+ * return KERNEL_NAMES_FOUND or KERNEL_NAMES_MISFIT, a partial one only without @whole.
+ */
+enum kernel_names kernel_symbols__image(struct kernel_symbols *ks, bool whole,
+					struct placed_table *placed);
+enum kernel_names kernel_symbols__module(struct kernel_symbols *ks,
+					 const struct kernel_module *module, bool whole,
+					 struct placed_table *placed);
+
+/**
+ * kernel_symbols__dynamic() - Get the symbols that are not in the image, to put.
+ * @ks: The machine's kernel symbols.
+ * @module: If not NULL, the source must have this module at its recorded place.
+ * @named_only: Whether only a file that the user named will do.
+ *
+ * These symbols cannot be moved, so they come only from the recorded boot. Even
+ * so, what the kernel lists now proves nothing about code that ran earlier.
+ *
+ * Return: The table, or NULL.
+ */
+struct kallsyms_table *kernel_symbols__dynamic(struct kernel_symbols *ks,
+					       const struct kernel_module *module, bool named_only);
+
+/* Gets the path of a kcore that has the recorded image, or @module, at its recorded place. */
+bool kernel_symbols__kcore(struct kernel_symbols *ks, const struct kernel_module *module,
+			   char *path, size_t size);
+
+#endif /* __PERF_KERNEL_PROOF_H */
