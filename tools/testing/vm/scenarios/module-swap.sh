@@ -58,7 +58,8 @@ read_recording() {
 }
 
 run() {
-	local pause=0.2 never_wrong="right=core either=module"
+	# perf dates a change to within 250 ms.
+	local pause=0.5
 
 	load_hash
 	note_truth old
@@ -69,13 +70,13 @@ run() {
 	swap_hash xp512 wp512
 
 	record_swap stopped.data swap_while_stopped
-	expect_names "replaced while perf is stopped" "$never_wrong" stopped.data
+	expect_names "replaced while perf is stopped" "right=core either=module" stopped.data
 	record_swap tail.data --tail-synthesize swap
-	expect_names "replaced, --tail-synthesize" "$never_wrong" tail.data
+	expect_names "replaced, --tail-synthesize" right=core,module tail.data
 	record_swap overwrite.data --overwrite swap
-	expect_names "replaced, --overwrite" "$never_wrong" overwrite.data
+	expect_names "replaced, --overwrite" right=core,module overwrite.data
 	record_swap - swap >pipe.data
-	expect_names "replaced, into a pipe" "$never_wrong" - <pipe.data
+	expect_names "replaced, into a pipe" right=core,module - <pipe.data
 
 	record_during late.data load_and_unload
 	read_recording "loaded and unloaded" late.data

@@ -13,6 +13,19 @@ await_tables() {
 	done
 }
 
+# perf top drops samples while it is a second behind, as it is during an emulated pass
+# over kallsyms. So work until a trampoline is shown, which needs that pass, and once more.
+work_until_shown() {
+	local shown=
+
+	for _ in {1..10}; do
+		! grep -q ' bpf_trampoline_' /tmp/top || shown=yes
+		workload work syscalls files xdp
+		await_tables
+		[ -z "$shown" ] || return 0
+	done
+}
+
 # top_during OPTION COMMAND...: prints the tables that perf top draws meanwhile.
 top_during() {
 	local top launcher=("${launcher[@]}" env LINES=1000 COLUMNS=200 stdbuf -oL)
@@ -21,13 +34,12 @@ top_during() {
 	coproc perf top "${SAMPLING[@]}" --stdio "$1" -d 1 -s sym -w 10,120 --comms work >/tmp/top
 	top=$!
 	shift
-	await_tables && "$@" && await_tables &&
-		echo q >&"${COPROC[1]}" && wait "$top" && cat /tmp/top
+	await_tables && "$@" && echo q >&"${COPROC[1]}" && wait "$top" && cat /tmp/top
 }
 
 unload_and_work() {
 	bpf-load transient
-	workload work syscalls files xdp
+	work_until_shown
 }
 
 run() {
@@ -36,7 +48,7 @@ run() {
 	load_everything
 	note_truth work
 	expect_at_most_one_pass "cold top" \
-		submit "with kcore" "$expected" top_during -v workload work syscalls files xdp
+		submit "with kcore" "$expected" top_during -v work_until_shown
 	submit "with kcore, after a BPF unload" "$expected" top_during -v unload_and_work
 	# -v adds addresses, but also merges BPF images of one size into one row.
 	without_kcore submit "without kcore, after a BPF unload" "$expected" \
