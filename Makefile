@@ -2,7 +2,7 @@
 # The front door: each target calls a script. "make help" lists them.
 
 # Variables of the command line, other than these, go to perf's own make.
-OURS := LINUX KERNEL_ORG FORCE KERNEL SCENARIO AGAIN ONLY ALL WRITE NO_BUILD PERF PERF_UPSTREAM
+OURS := LINUX KERNEL_ORG FORCE KERNEL SCENARIO AGAIN ONLY ALL WRITE NEW NO_BUILD PERF PERF_UPSTREAM
 quote = '$(subst ','\'',$1)'
 PERF_VARS := $(foreach v,$(sort $(filter-out $(OURS),$(.VARIABLES))),$(if \
 	$(findstring command line,$(origin $v)),$(call quote,$v=$(value $v))))
