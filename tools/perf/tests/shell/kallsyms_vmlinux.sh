@@ -23,7 +23,8 @@ END
 
 link_vmlinux() {
 	cc -g -nostdlib -static -no-pie -o vmlinux kernel.s \
-		"-Wl,-e,alpha,-Ttext=0x1000000,--build-id=0x$FAKE_ID" 2> stderr || skip "cannot link"
+		"-Wl,-e,alpha,-Ttext=0x1000000,--build-id=0x$FAKE_ID" 2> stderr ||
+		skip "cannot link"
 }
 
 first_bytes() {
