@@ -45,6 +45,7 @@ run() {
 
 	# The event never comes, so there is one file. It has a time in its name.
 	record_worker switch --switch-output-event syscalls:sys_enter_swapoff
+	expect "a BPF load is not the switch event" test "$(echo switch.data.* | wc -w)" -eq 1
 	read_recording "record --switch-output-event" switch.data.*
 
 	# Older kernels gave a second listener events of the wrong size.
