@@ -42,11 +42,13 @@ class Truth:
         self.addresses: dict[str, int] = {}
         self.ends = {int(a, 16): int(b, 16) for a, b in rows(path.with_suffix(".ends"))}
         last_functions: dict[str, tuple[int, str]] = {}
+        owners: dict[int, set[str]] = defaultdict(set)
         for text, kind, name, *rest in rows(path):
             address, owner = int(text, 16), "".join(rest)
             area = area_of(kind, name, owner)
             self.names[address].append(name)
             self.addresses[name] = address
+            owners[address].add(owner)
             if area != NO_SYMBOL or address not in self.areas:
                 self.areas[address] = area
             if area in ONE_PAGE_AREAS:
@@ -57,7 +59,8 @@ class Truth:
         functions = rows(path.parents[1] / "sizes")
         sizes = {(f"[{module}]", name): size for module, name, size in functions}
         for owner, (address, name) in last_functions.items():
-            if (owner, name) in sizes:
+            # ftrace goes on listing a freed init function, whose place may be taken.
+            if (owner, name) in sizes and len(owners[address]) == 1:
                 self.ends[address] = address + int(sizes[owner, name], 16)
         # On arm64 a module starts with branch stubs.
         for module in rows(path.with_suffix(".modules")):
