@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 """The files that rows read. Each is made once, for both binaries."""
 
+import atexit
 import shlex
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
 import synthetic
+from programs import JAVASCRIPT, NODE, PYTHON, PYTHON_WORK, RUST, RUSTC
 from sandbox import Sandbox
 from vmlinux import stand_in_vmlinux
 
@@ -49,7 +51,17 @@ RECORDED = {
     "tenth.data": system_wide("tenth.data", 1, writes),
     # Without frame pointers, find has junk for callers, and a third of the stacks are unique.
     "junk.data": system_wide("junk.data", 2, busy),
-    "build.data": f"{RECORD} -a -g --max-size 16M -o build.data sh -c {shlex.quote(BUILD)}",
+    "build.data": f"{RECORD} -a -g -F 12000 --max-size 32M -o build.data "
+    f"sh -c {shlex.quote(BUILD)}",
+    "node.data": f"{RECORD} -g -F 20000 -o node.data "
+    f"{NODE} --perf-basic-prof -e {shlex.quote(JAVASCRIPT)} 4",
+    "node-short.data": f"{RECORD} -o node-short.data {NODE} -e {shlex.quote(JAVASCRIPT)} 0.1",
+    "rustc.data": f"echo {shlex.quote(RUST)} >main.rs; "
+    f"{RECORD} -F 1000 -o rustc.data {RUSTC} -O main.rs",
+    "python.data": f"{RECORD} --call-graph dwarf -m 16M -o python.data "
+    f"{PYTHON} -c {shlex.quote(PYTHON_WORK)}",
+    "events.data": f"{RECORD} -e 'sched:sched_switch,raw_syscalls:*' -m 32M -o events.data "
+    "perf bench sched messaging -g 2",
     "dwarf.data": f"{RECORD} --call-graph dwarf -o dwarf.data {busy(1)}",
     "stacks.data": f"{STACKS} -F 20000 -o - {busy(0.4)} >stacks.data",
     "small.data": f"{STACKS} -o small.data {busy(0.2)}",
@@ -107,6 +119,9 @@ class Inputs:
                 # The status says nothing: at a size limit it is that of the killed workload.
                 command = f"{RECORDED[name]}; test -s {name}"
                 self.sandbox.run(["env", f"OURS={self.ours}", "sh", "-c", command])
+                if name == "node.data":
+                    pid = (self.sandbox.cwd / "jit-pid").read_text(encoding="utf-8")
+                    atexit.register(Path(f"/tmp/perf-{pid}.map").unlink)
             else:
                 path.write_bytes(self.derived[name]())
         return path

@@ -95,6 +95,9 @@ def main() -> int:
         for row in section_rows
         if only.search(f"{section}: {row.name}")
     ]
+    for program in {row.needs for _, row in rows if row.needs and not shutil.which(row.needs)}:
+        print(f"There is no {program}: leaving its rows out.", file=sys.stderr)
+        rows = [(section, row) for section, row in rows if row.needs != program]
     with_waits = bool(only.search(WAITS))
     if os.geteuid() != 0:
         print("Not root: running only the rows of an ordinary user.", file=sys.stderr)

@@ -27,6 +27,7 @@ class Row:
     vmlinux: bool = False  # the working directory has the running kernel's
     # Takes seconds, so gets few runs. Its target is also no more memory than upstream.
     long: bool = False
+    needs: str = ""  # the program that is profiled; without it, the row is left out
     samply: bool = False  # time "samply import" of the last word too
 
     # Run on a terminal, and time until the output matches this pattern ...

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """The rows of the benchmark, by section. row.py explains the fields."""
 
+from programs import NODE, PYTHON, RUSTC
 from row import VERSION, Row
 
 NONE = 0.02  # a command that makes no pass still reads the first page
@@ -37,7 +38,7 @@ SECTIONS: dict[str, list[Row]] = {
             "perf script -i long.data",
             note=LONG,
             long=True,
-            faster=4,
+            faster=7,
             tenfold=True,
             headline=True,
         ),
@@ -46,7 +47,7 @@ SECTIONS: dict[str, list[Row]] = {
             "perf report --stdio -i long.data",
             note=LONG,
             long=True,
-            faster=5,
+            faster=8,
             tenfold=True,
             samply=True,
             headline=True,
@@ -56,10 +57,10 @@ SECTIONS: dict[str, list[Row]] = {
             until="Samples:",
             note="to the first screen",
             long=True,
-            faster=5,
+            faster=8,
         ),
-        Row("perf script -i build.data", long=True, faster=1.5),
-        Row("perf report --stdio -i build.data", long=True, faster=1.5, samply=True),
+        Row("perf script -i build.data", long=True, faster=2.5),
+        Row("perf report --stdio -i build.data", long=True, faster=2.5, samply=True),
         Row("perf script -i junk.data", long=True),
         Row("perf report --stdio -i junk.data", long=True),
         Row("perf script -i unique.data", long=True),
@@ -68,7 +69,16 @@ SECTIONS: dict[str, list[Row]] = {
         Row("perf report --stdio -i dwarf.data", long=True),
         Row("perf script -i tenth.data -s {scripts}/flamegraph.py -- -f json", long=True),
         Row("perf diff tenth.data long.data", long=True),
+        Row("perf script -i events.data", long=True),
         Row(TOP_STACKS, long=True),
+    ],
+    "User programs": [
+        Row("perf script -i node.data", needs=NODE, long=True),
+        Row("perf report --stdio -i node.data", needs=NODE, long=True, faster=6, headline=True),
+        Row("perf report --stdio -i node-short.data", needs=NODE, long=True, faster=4),
+        Row("perf report --stdio -i rustc.data", needs=RUSTC, long=True, faster=4, headline=True),
+        Row("perf script -i python.data", needs=PYTHON, long=True),
+        Row("perf report --stdio -i python.data", needs=PYTHON, long=True, faster=3),
     ],
     "Scaling": [
         Row("perf report --stdio -i million.data"),

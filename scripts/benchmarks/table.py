@@ -11,6 +11,7 @@ from pathlib import Path
 from inputs import kallsyms
 from row import Figures, Result
 
+SAMPLY = "samply, which names no user symbols"
 COLUMNS = "| command | wall, ms | speed-up | CPU, ms | memory, MB | passes | targets |"
 RULE = "| --- | ---: | ---: | ---: | ---: | ---: | --- |"
 
@@ -52,7 +53,7 @@ def line(result: Result) -> str:
     cells = [
         name,
         _pair(old.wall, new.wall, 1e3)
-        + (f" (samply: {number(result.samply.wall * 1e3)})" if result.samply else ""),
+        + (f" ({SAMPLY}: {number(result.samply.wall * 1e3)})" if result.samply else ""),
         f"{number(old.wall / new.wall)}x",
         _pair(old.cpu, new.cpu, 1e3),
         _pair(old.memory, new.memory, 1e-6),

@@ -1,111 +1,54 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * A long profile has millions of frames, but only thousands of addresses. This
- * is a direct-mapped cache of their maps and symbols.
- */
 #include "frame-cache.h"
 
-#include <sys/mman.h>
+#include <stdlib.h>
+#include <string.h>
+#include <linux/hash.h>
+#include <linux/zalloc.h>
 
-#include "addr_location.h"
-#include "callchain.h"
-#include "machine.h"
 #include "map.h"
-#include "maps.h"
-#include "symbol-generation.h"
-#include "thread.h"
-#include "util.h"
 
-/* The part in use grows with the misses, so that a short profile touches few pages. */
-#define FRAME_CACHE_MIN_BITS 6
+/* From 16 KB to 1 MB. */
+#define FRAME_CACHE_MIN_BITS 8
 #define FRAME_CACHE_MAX_BITS 14
 
-static struct frame_cache {
-	struct cached_frame slots[1 << FRAME_CACHE_MAX_BITS][2];
-	unsigned int bits, nr_misses;
-} *cache;
-
-void frame_view__init(struct frame_view *view, struct thread *thread)
+void frame_cache__exit(struct frame_cache *cache)
 {
-	struct maps *maps = thread__maps(thread);
-	struct machine *machine = maps__machine(maps);
+	for (size_t i = 0; cache->slots && i < 1UL << cache->bits; i++)
+		map__put(cache->slots[i].map);
+	zfree(&cache->slots);
+}
 
-	view->slots = NULL;
-	if (!perf_singlethreaded || !perf_host || !machine ||
-	    maps__equal(maps, machine__kernel_maps(machine)))
-		return;
+static int frame_cache__grow(struct frame_cache *cache)
+{
+	unsigned int bits = cache->slots ? cache->bits + 2 : FRAME_CACHE_MIN_BITS;
 
-	if (!cache) {
-		/* Its pages are aligned, and cost nothing until they are used. */
-		void *pages = mmap(NULL, sizeof(*cache), PROT_READ | PROT_WRITE,
-				   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	frame_cache__exit(cache);
+	cache->bits = bits;
+	/* On a 64-bit machine, each frame then has one cache line. */
+	cache->slots = aligned_alloc(64, sizeof(*cache->slots) << bits);
+	if (!cache->slots)
+		return -1;
 
-		if (pages == MAP_FAILED)
-			return;
-		cache = pages;
-		cache->bits = FRAME_CACHE_MIN_BITS;
+	memset(cache->slots, 0, sizeof(*cache->slots) << bits);
+	return 0;
+}
+
+struct frame *frame_cache__findnew(struct frame_cache *cache, const struct frame_key *key)
+{
+	u64 hash = key->ip + (key->inner << 20) + (key->generation << 36);
+	struct frame *frame;
+
+	if ((!cache->slots ||
+	     (cache->bits < FRAME_CACHE_MAX_BITS && cache->nr_misses >> cache->bits)) &&
+	    frame_cache__grow(cache))
+		return NULL;
+
+	frame = &cache->slots[hash_64(hash, cache->bits)];
+	if (memcmp(&frame->key, key, sizeof(*key))) {
+		map__put(frame->map);
+		*frame = (struct frame) { .key = *key, };
+		cache->nr_misses++;
 	}
-
-	*view = (struct frame_view) {
-		.slots = cache->slots,
-		.bits = cache->bits,
-		.maps_generation = {
-			maps__generation(machine__kernel_maps(machine)),
-			maps__generation(maps),
-		},
-		.symbols_generation = symbols__generation(),
-	};
-}
-
-static void cached_frame__resolve(struct cached_frame *frame, struct thread *thread, u8 cpumode)
-{
-	struct machine *machine = maps__machine(thread__maps(thread));
-	struct addr_location al;
-
-	addr_location__init(&al);
-	frame->sym = thread__find_symbol(thread, cpumode, frame->ip, &al);
-	map__put(frame->map);
-	frame->map = map__get(al.map);
-	frame->addr = al.addr;
-	frame->level = al.level;
-	frame->returns_to_caller = cpumode == PERF_RECORD_MISC_KERNEL &&
-				   callchain__returns_to_caller(machine, al.sym);
-	frame->inlines_known = false;
-	addr_location__exit(&al);
-}
-
-struct cached_frame *frame_cache__findnew(struct thread *thread, u8 cpumode, u64 ip)
-{
-	bool user = cpumode == PERF_RECORD_MISC_USER;
-	struct cached_frame *frame;
-	struct frame_view view;
-
-	frame_view__init(&view, thread);
-	frame = frame_view__find(&view, cpumode, ip);
-	if (frame || !view.slots || (!user && cpumode != PERF_RECORD_MISC_KERNEL))
-		return frame;
-
-	/* The generations are those from before: what is found while they change is not kept. */
-	frame = frame_view__slot(&view, user, ip);
-	frame->ip = ip;
-	frame->maps_generation = view.maps_generation[user];
-	frame->symbols_generation = view.symbols_generation;
-	cached_frame__resolve(frame, thread, cpumode);
-
-	if (cache->bits < FRAME_CACHE_MAX_BITS && ++cache->nr_misses >> cache->bits)
-		cache->bits++;
 	return frame;
-}
-
-void frame_cache__clear(void)
-{
-	if (!cache)
-		return;
-
-	for (int i = 0; i < 1 << cache->bits; i++) {
-		map__put(cache->slots[i][0].map);
-		map__put(cache->slots[i][1].map);
-	}
-	munmap(cache, sizeof(*cache));
-	cache = NULL;
 }

@@ -7,6 +7,7 @@
 #include <linux/zalloc.h>
 #include <symbol/kallsyms.h>
 
+#include "elf-table.h"
 #include "kallsyms-table.h"
 #include "mutex.h"
 #include "symbol.h"
@@ -16,6 +17,8 @@ struct lazy_symbols {
 	struct lazy_config config;
 	/* The table given at creation and, if that is partial, the whole one. */
 	struct placed_table tables[2];
+	/* A user program has this table in their place. */
+	struct elf_table *elf;
 	/* Recorded addresses, and what to add to one to get the dso's. */
 	u64 start, end, offset;
 	bool all_made;
@@ -40,6 +43,18 @@ struct lazy_symbols *lazy_symbols__new(const struct placed_table *table,
 	return lazy;
 }
 
+struct lazy_symbols *lazy_symbols__new_elf(struct elf_table *table, struct rb_root_cached *tree)
+{
+	struct lazy_symbols *lazy = lazy_symbols__new(&(struct placed_table) {},
+						      &(struct lazy_config) { .tree = tree, });
+
+	if (lazy)
+		lazy->elf = table;
+	else
+		elf_table__delete(table);
+	return lazy;
+}
+
 void lazy_symbols__delete(struct lazy_symbols *lazy)
 {
 	if (!lazy)
@@ -47,6 +62,7 @@ void lazy_symbols__delete(struct lazy_symbols *lazy)
 
 	kallsyms_table__put(lazy->tables[0].table);
 	kallsyms_table__put(lazy->tables[1].table);
+	elf_table__delete(lazy->elf);
 	mutex_destroy(&lazy->lock);
 	free(lazy->config.arg);
 	free(lazy);
@@ -69,7 +85,7 @@ static const struct placed_table *lazy_symbols__next_table(struct lazy_symbols *
 							   const struct placed_table *prev)
 {
 	if (!prev)
-		return &lazy->tables[0];
+		return lazy->elf ? NULL : &lazy->tables[0];
 
 	if (lazy->config.load_whole) {
 		lazy->config.load_whole(lazy->config.arg, &lazy->tables[1]);
@@ -159,7 +175,10 @@ struct symbol *lazy_symbols__find(struct lazy_symbols *lazy, u64 addr)
 
 	/* The tree is the smaller to search, but it cannot tell a symbol from its aliases. */
 	mutex_lock(&lazy->lock);
-	if (lazy->config.allow_aliases)
+	if (lazy->elf)
+		sym = elf_table__find(lazy->elf, addr, lazy->config.tree) ?:
+		      symbols__find(lazy->config.tree, addr);
+	else if (lazy->config.allow_aliases)
 		sym = tables__find(lazy, addr) ?: symbols__find(lazy->config.tree, addr);
 	else
 		sym = symbols__find(lazy->config.tree, addr) ?: tables__find(lazy, addr);
@@ -204,7 +223,9 @@ void lazy_symbols__make(struct lazy_symbols *lazy, bool (*match)(const char *nam
 				lazy_symbols__get(lazy, placed, idx);
 		}
 	}
-	lazy->all_made |= !match;
+	if (lazy->elf && !lazy->all_made)
+		elf_table__make_all(lazy->elf, lazy->config.tree);
+	lazy->all_made |= !match || lazy->elf;
 	mutex_unlock(&lazy->lock);
 }
 

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <linux/types.h>
 
+struct elf_table;
 struct placed_table;
 struct rb_root_cached;
 struct symbol;
@@ -38,6 +39,8 @@ struct lazy_config {
 /* Takes over the reference to the table and @config->arg, also if it returns NULL. */
 struct lazy_symbols *lazy_symbols__new(const struct placed_table *table,
 				       const struct lazy_config *config);
+/* The same for a user program, whose symbols need no placing and are not found by name. */
+struct lazy_symbols *lazy_symbols__new_elf(struct elf_table *table, struct rb_root_cached *tree);
 void lazy_symbols__delete(struct lazy_symbols *lazy);
 
 /*

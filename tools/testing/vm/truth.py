@@ -10,6 +10,7 @@ from frames import KERNEL_START, UNKNOWN, Frame
 PAGE = 4096
 NO_SYMBOL = "nosymbol"
 OWNER_AREAS = {"[__builtin__ftrace]": "ftrace", "[__builtin__kprobes]": "kprobe"}
+PADDING = ("__pfx_", "__cfi_")
 ONE_PAGE_AREAS = ("ftrace", "kprobe", "dispatcher")
 
 
@@ -30,7 +31,7 @@ def area_of(kind: str, name: str, owner: str) -> str:
 
 
 class Truth:
-    """A copy of /proc/kallsyms, with one of /proc/modules and the ends of BPF code beside it.
+    """A copy of /proc/kallsyms, with one of /proc/modules and what copy-symbols adds.
 
     A symbol ends at the next one, or earlier where its end is known. What lies
     between that end and the next symbol, or behind data, is code with no symbol.
@@ -41,6 +42,7 @@ class Truth:
         self.areas: dict[int, str] = {}
         self.addresses: dict[str, int] = {}
         self.ends = {int(a, 16): int(b, 16) for a, b in rows(path.with_suffix(".ends"))}
+        self.after_calls = {int(row[0], 16) for row in rows(path.with_suffix(".calls"))}
         last_functions: dict[str, tuple[int, str]] = {}
         owners: dict[int, set[str]] = defaultdict(set)
         for text, kind, name, *rest in rows(path):
@@ -83,6 +85,20 @@ class Truth:
         named = area != NO_SYMBOL and frame.name in self.names[start]
         return named and frame.offset in (None, frame.address - start)
 
+    def is_padding(self, address: int) -> bool:
+        return any(name.startswith(PADDING) for name in self.names[self.locate(address)[1]])
+
+    def may_follow_call(self, address: int) -> bool:
+        """Tells whether a call can end just before the address."""
+        area, start = self.locate(address)
+        if self.is_padding(address - 1):
+            return False
+        if start != address or area == NO_SYMBOL or self.is_padding(address):
+            return True
+        # The code was not read at the start of a page, and that of the boot has been freed.
+        freed = range(self.addresses["_sinittext"], self.addresses["_einittext"])
+        return address in self.after_calls or address % PAGE == 0 or address in freed
+
     def judge(self, frame: Frame) -> tuple[str, str]:
         """Returns the frame's area, and "right", "wrong" or "unresolved"."""
         if frame.address < KERNEL_START:
@@ -91,9 +107,12 @@ class Truth:
                 return self.areas[self.addresses[frame.name]], "right"
             return "core", "unresolved" if frame.name == UNKNOWN else "wrong"
         # After a call that never returns, the return address is past the function.
-        if frame.is_caller and self.has_name(frame, frame.address - 1):
+        returns = frame.is_caller and self.may_follow_call(frame.address)
+        if returns and self.has_name(frame, frame.address - 1):
             return self.locate(frame.address - 1)[0], "right"
         area = self.locate(frame.address)[0]
         if frame.name == UNKNOWN:
             return area, "unresolved"
+        if returns and frame.name.startswith("__pfx_") and frame.offset == 0:
+            return area, "wrong"
         return area, "right" if self.has_name(frame, frame.address) else "wrong"

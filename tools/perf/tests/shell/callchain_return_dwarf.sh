@@ -10,8 +10,8 @@ perf check feature -q dwarf || skip "no DWARF support"
 
 cat > kernel.c <<END
 void _text(void) { }
-__attribute__((noreturn, noinline)) void fatal(void) { for (;;); }
-static inline __attribute__((always_inline)) void inlined(void) { fatal(); }
+__attribute__((noreturn, noinline)) void do_exit(void) { for (;;); }
+static inline __attribute__((always_inline)) void inlined(void) { do_exit(); }
 void dies(void) { inlined(); }
 void next(void) { }
 END
@@ -25,13 +25,13 @@ address() {
 
 # The call is the last instruction of dies(), so it returns to next().
 fake_record "arch $(uname -m)" "kernel $(address _text) 1000" \
-	"stack 1 k $(address fatal) $(address next)"
+	"stack 1 k $(address do_exit) $(address next)"
 
-expect "Inlined frames" "fatal kernel.c:2 inlined kernel.c:3 (inlined) dies kernel.c:4" \
+expect "Inlined frames" "do_exit kernel.c:2 inlined kernel.c:3 (inlined) dies kernel.c:4" \
 	"$(frames sym,srcline -k vmlinux)"
-expect "Source lines alone" "fatal kernel.c:2 dies kernel.c:3" \
+expect "Source lines alone" "do_exit kernel.c:2 dies kernel.c:3" \
 	"$(frames sym,srcline -k vmlinux --no-inline)"
-expect "Report by source line" "1 fatal kernel.c:2;dies kernel.c:3" \
+expect "Report by source line" "1 do_exit kernel.c:2;dies kernel.c:3" \
 	"$(rows -k vmlinux --no-inline --no-children -s sym -g folded,callee,srcline,count |
 		cut -d , -f 2)"
 

@@ -31,7 +31,7 @@ for n in range(6000):
 END
 fake_record "arch x86_64" "kernel ${k}000 900" "$(cat events)"
 
-# With --samples, each sample is searched for, as it may have to be stored.
+# With --samples, each sample is added by itself, as it may have to be stored.
 report() {
 	perf report -i perf.data --kallsyms kallsyms --stdio --children -n "$@"
 }

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "stack-printer.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <linux/err.h>
+#include <linux/zalloc.h>
+
+#include "addr_location.h"
+#include "callchain.h"
+#include "evsel_fprintf.h"
+#include "stack-table.h"
+#include "strlist.h"
+#include "symbol.h"
+
+struct stack_printer {
+	struct stack_table *table;
+	/* The stream that a new frame is formatted in, and its contents. */
+	FILE *scratch;
+	char *text;
+	size_t len;
+};
+
+/* The private part of a struct stack_frame. */
+struct frame_text {
+	unsigned int print_opts;
+	unsigned int len;
+	/* Whether --stop-bt ends the call chain here. */
+	bool is_last;
+	char text[];
+};
+
+struct stack_printer *stack_printer__new(void)
+{
+	struct stack_printer *printer = zalloc(sizeof(*printer));
+
+	if (!printer)
+		return NULL;
+
+	printer->table = stack_table__new(free);
+	printer->scratch = open_memstream(&printer->text, &printer->len);
+	if (!printer->table || !printer->scratch) {
+		stack_printer__delete(printer);
+		return NULL;
+	}
+	return printer;
+}
+
+void stack_printer__delete(struct stack_printer *printer)
+{
+	if (!printer)
+		return;
+
+	if (printer->scratch)
+		fclose(printer->scratch);
+	free(printer->text);
+	stack_table__delete(printer->table);
+	free(printer);
+}
+
+static int stack_printer__format(struct stack_printer *printer, struct stack_frame *frame,
+				 struct perf_sample *sample, struct thread *thread,
+				 unsigned int print_opts)
+{
+	struct callchain_cursor *cursor = get_tls_callchain_cursor();
+	struct frame_text *ft;
+
+	if (callchain_cursor__fill(cursor, thread, &frame, 1))
+		return -ENOMEM;
+
+	rewind(printer->scratch);
+	sample__fprintf_callchain(sample, /*left_alignment=*/0, print_opts, cursor,
+				  /*bt_stop_list=*/NULL, printer->scratch);
+	ft = fflush(printer->scratch) ? NULL : realloc(frame->priv, sizeof(*ft) + printer->len);
+	if (!ft)
+		return -ENOMEM;
+
+	ft->print_opts = print_opts;
+	ft->len = printer->len;
+	ft->is_last = frame->sym && symbol_conf.bt_stop_list &&
+		      strlist__has_entry(symbol_conf.bt_stop_list, frame->sym->name);
+	memcpy(ft->text, printer->text, ft->len);
+	frame->priv = ft;
+	stack_table__charge(printer->table, sizeof(*ft) + ft->len);
+	return 0;
+}
+
+int stack_printer__fprintf(struct stack_printer *printer, struct perf_sample *sample,
+			   struct addr_location *al, int max_stack, unsigned int print_opts,
+			   FILE *fp)
+{
+	const struct frame_text *ft = NULL;
+	const struct stack *stack;
+	size_t nr;
+
+	if (!perf_sample__has_plain_callchain(sample))
+		return -EINVAL;
+
+	if (stack_table__is_full(printer->table))
+		stack_table__clear(printer->table);
+
+	stack = stack_table__findnew(printer->table, al, sample, max_stack);
+	if (IS_ERR(stack))
+		return PTR_ERR(stack);
+
+	for (nr = 0; nr < stack->nr && !(ft && ft->is_last); nr++) {
+		struct stack_frame *frame = stack->frames[nr];
+
+		ft = frame->priv;
+		if ((!ft || ft->print_opts != print_opts) &&
+		    stack_printer__format(printer, frame, sample, al->thread, print_opts))
+			return -ENOMEM;
+		ft = frame->priv;
+	}
+
+	fputc_unlocked('\n', fp);
+	for (size_t i = 0; i < nr; i++) {
+		ft = stack->frames[i]->priv;
+		fwrite_unlocked(ft->text, 1, ft->len, fp);
+	}
+	return 0;
+}
