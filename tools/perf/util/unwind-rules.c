@@ -173,7 +173,8 @@ static void frame_regs__init(struct frame_regs *regs, struct regs_dump *dump)
 		int reg = get_dwarf_regnum_for_perf_regnum(perf_reg, EM_X86_64, /*flags=*/0,
 							   /*only_libdw_supported=*/true);
 
-		if (reg >= 0 && reg < NR_REGS && !perf_reg_value(&regs->values[reg], dump, perf_reg))
+		if (reg >= 0 && reg < NR_REGS &&
+		    !perf_reg_value(&regs->values[reg], dump, perf_reg))
 			regs->known |= BIT(reg);
 	}
 }

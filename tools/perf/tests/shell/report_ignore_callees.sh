@@ -19,6 +19,6 @@ perf record -q --no-bpf-event -o perf.data --latency -g -e cpu-clock:u -- \
 	perf test -w noploop 2> stderr || skip "cannot record"
 expect "The function that runs has most of the latency" yes \
 	"$(rows --ignore-callees ^noploop$ --no-children -g graph,101,callee -F latency,sym |
-		awk -v RS=, '/noploop/ { share += $1 } END { print (share > 50 ? "yes" : share + 0) }')"
+		awk -v RS=, '/noploop/ { sum += $1 } END { print (sum > 50 ? "yes" : sum + 0) }')"
 
 finish

@@ -5,8 +5,8 @@
 # shellcheck source=lib/kallsyms.sh
 . "$(dirname "$0")/lib/kallsyms.sh"
 
-perf record -q --no-bpf-event -o perf.data -e cpu-clock/call-graph=fp/u -e task-clock/call-graph=no/u \
-	-F 5000 -- sh -c 'i=0; while [ $i -lt 50000 ]; do i=$((i + 1)); done' 2> stderr ||
+perf record -q --no-bpf-event -o perf.data -e cpu-clock/call-graph=fp/u \
+	-e task-clock/call-graph=no/u -- awk 'BEGIN { while (i++ < 3000000); }' 2> stderr ||
 	skip "cannot record"
 
 expect "Children and self are the same" "yes 0" \

@@ -6,8 +6,8 @@
 . "$(dirname "$0")/lib/user_stacks.sh"
 
 for compiler in gcc clang; do
-	for options in -gdwarf-4 -gdwarf-5 -gsplit-dwarf "-flto -fuse-ld=gold"; do
-		[ "$compiler/$options" != "clang/-flto -fuse-ld=gold" ] || options="-flto -fuse-ld=lld"
+	for options in -gdwarf-4 -gdwarf-5 -gsplit-dwarf -flto; do
+		[ "$compiler $options" != "clang -flto" ] || options+=" -fuse-ld=lld"
 		# shellcheck disable=SC2086
 		build pie $compiler $options || continue
 		record ./prog

@@ -8,7 +8,7 @@
 for kind in pie no-pie static; do
 	for linker in bfd lld; do
 		build $kind gcc -fuse-ld=$linker || continue
-		objcopy --only-keep-debug --compress-debug-sections prog prog.debug
+		objcopy --only-keep-debug --compress-debug-sections ./prog ./prog.debug
 		objcopy --strip-all --add-gnu-debuglink=prog.debug prog
 		record ./prog
 		expect_stack "$linker, $kind, stripped: the stack"

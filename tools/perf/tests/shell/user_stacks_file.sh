@@ -5,7 +5,8 @@
 # shellcheck source=lib/user_stacks.sh
 . "$(dirname "$0")/lib/user_stacks.sh"
 
-frame=600 build pie cc && mv prog other || finish
+frame=600 build pie cc || finish
+mv prog other
 
 build pie cc
 record ./prog

@@ -7,8 +7,9 @@
 
 unshare -m true 2> /dev/null || skip "cannot make a mount namespace"
 
-build pie cc && mv prog inside || finish
-sed -i '1i\\' leaf.c main.c
+build pie cc || finish
+mv prog inside
+sed -i '1s/^/\n/' leaf.c main.c
 frame=600 build pie cc
 
 unshare -m sh -c 'mount --bind inside prog && exec ./prog forever' &

@@ -56,8 +56,8 @@ int main(int argc, char **argv)
 }
 END
 STACK="leaf middle main"
-STACK_LINES="inner leaf.h:4 outer leaf.h:5 leaf leaf.c:5"
-STACK_LINES+=" wrapper main.c:4 middle main.c:12 main main.c:18"
+STACK_LINES="inner@leaf.h:4 outer@leaf.h:5 leaf@leaf.c:5"
+STACK_LINES+=" wrapper@main.c:4 middle@main.c:12 main@main.c:18"
 
 skip() {
 	echo "Skipped: $1"
@@ -123,7 +123,7 @@ stacks() {
 # Prints the frames and their lines in the stacks through inner(), up to main().
 stack_lines() {
 	perf script -i perf.data -F ip,sym,srcline "$@" | distinct inner |
-		sed -E 's/( main [^ ]+) .*/\1/' | sort -u
+		sed -E 's/([^ ]+) ([^ ]+)/\1@\2/g; s/( main@[^ ]+) .*/\1/' | sort -u
 }
 
 expect_stack() {

@@ -1,0 +1,15 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# perf trace prints the whole string of a syscall's tracepoint (exclusive)
+
+# shellcheck source=lib/kallsyms.sh
+. "$(dirname "$0")/lib/kallsyms.sh"
+
+perf trace -o /dev/null true 2> stderr || skip "cannot run perf trace"
+grep -qs __data_loc /sys/kernel/{,debug/}tracing/events/syscalls/sys_enter_openat/format ||
+	skip "this kernel adds no fields to those of a syscall"
+
+perf trace -e syscalls:sys_enter_openat -o trace cat /dev/null 2> stderr
+expect "The name of the file" '"/dev/null"' "$(tail -n 1 trace | grep -o '".*"')"
+
+finish
