@@ -44,6 +44,10 @@ test: all upstream ## lint, and all tests that run on this machine
 	scripts/deps test
 	scripts/tally $(HOST_TESTS)
 
+debtest: deb ## install the package into a scratch root, try it and remove it
+	scripts/deps test
+	scripts/tally tools/testing/package
+
 vmtest: all upstream ## tests in QEMU guests; KERNEL= and SCENARIO= pick some
 	scripts/tally tools/testing/vm/run
 
