@@ -26,11 +26,13 @@ stack_through_module() {
 	! grep 0xffff /tmp/trace
 }
 
+# Upstream does not name the targets of jumps and calls.
 annotates_like_upstream() {
 	perf annotate -i perf.data --stdio -s "$1" >/tmp/ours
 	with_upstream perf annotate -i perf.data --stdio -s "$1" >/tmp/theirs
 	grep -E '^ +[0-9]*[1-9][0-9]*\.[0-9]+ +: +[0-9a-f]+:' /tmp/ours
-	diff /tmp/theirs /tmp/ours
+	grep -E " j[a-z]+ +0x[0-9a-f]+ <$1\+0x[0-9a-f]+>" /tmp/ours
+	sed -E 's/( (j[a-z]+|callq?) +0x[0-9a-f]+) <[^>]*>/\1/' /tmp/ours | diff /tmp/theirs -
 }
 
 # probes FUNCTION [OPTION]...: the kernel puts the probe at that function's entry.
