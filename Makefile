@@ -2,7 +2,7 @@
 # The front door: each target calls a script. "make help" lists them.
 
 # Variables of the command line, other than these, go to perf's own make.
-OURS := LINUX KERNEL_ORG FORCE KERNEL SCENARIO AGAIN ONLY ALL WRITE NEW NO_BUILD PERF PERF_UPSTREAM
+OURS := LINUX KERNEL_ORG FORCE KERNEL SCENARIO ONLY ALL WRITE NEW NO_BUILD PERF PERF_UPSTREAM
 quote = '$(subst ','\'',$1)'
 PERF_VARS := $(foreach v,$(sort $(filter-out $(OURS),$(.VARIABLES))),$(if \
 	$(findstring command line,$(origin $v)),$(call quote,$v=$(value $v))))
@@ -53,7 +53,7 @@ vmtest: all upstream ## tests in QEMU guests; KERNEL= and SCENARIO= pick some
 
 ci: all upstream ## make test, and the guests on one kernel
 	scripts/deps test
-	scripts/tally $(HOST_TESTS) 'KERNEL=6.12 AGAIN=1 tools/testing/vm/run'
+	scripts/tally $(HOST_TESTS) 'KERNEL=6.12 tools/testing/vm/run'
 
 perftest: all upstream ## upstream's perf test, patched beside unpatched; ALL=1 for all
 	scripts/tally tools/testing/perf-test/run

@@ -30,6 +30,12 @@ def area_of(kind: str, name: str, owner: str) -> str:
     return image if image in ("trampoline", "dispatcher") else "bpf"
 
 
+def holder(modules: list[tuple[int, str]], address: int) -> str:
+    """Returns the module whose code starts last before the address."""
+    above = bisect.bisect_right(modules, address, key=lambda module: module[0])
+    return modules[above - 1][1] if above else ""
+
+
 class Truth:
     """A copy of /proc/kallsyms, with one of /proc/modules and what copy-symbols adds.
 
@@ -44,13 +50,16 @@ class Truth:
         self.ends = {int(a, 16): int(b, 16) for a, b in rows(path.with_suffix(".ends"))}
         self.after_calls = {int(row[0], 16) for row in rows(path.with_suffix(".calls"))}
         last_functions: dict[str, tuple[int, str]] = {}
-        owners: dict[int, set[str]] = defaultdict(set)
+        listed = rows(path.with_suffix(".modules"))
+        modules = sorted((int(row[5], 16), f"[{row[0]}]") for row in listed)
         for text, kind, name, *rest in rows(path):
             address, owner = int(text, 16), "".join(rest)
             area = area_of(kind, name, owner)
+            # ftrace goes on listing a freed init function, whose place may be taken.
+            if area == "module" and holder(modules, address) != owner:
+                continue
             self.names[address].append(name)
             self.addresses[name] = address
-            owners[address].add(owner)
             if area != NO_SYMBOL or address not in self.areas:
                 self.areas[address] = area
             if area in ONE_PAGE_AREAS:
@@ -61,12 +70,11 @@ class Truth:
         functions = rows(path.parents[1] / "sizes")
         sizes = {(f"[{module}]", name): size for module, name, size in functions}
         for owner, (address, name) in last_functions.items():
-            # ftrace goes on listing a freed init function, whose place may be taken.
-            if (owner, name) in sizes and len(owners[address]) == 1:
+            if (owner, name) in sizes:
                 self.ends[address] = address + int(sizes[owner, name], 16)
         # On arm64 a module starts with branch stubs.
-        for module in rows(path.with_suffix(".modules")):
-            self.areas.setdefault(int(module[5], 16), NO_SYMBOL)
+        for start, _ in modules:
+            self.areas.setdefault(start, NO_SYMBOL)
         self.starts = sorted(self.areas)
 
     def locate(self, address: int) -> tuple[str, int]:
