@@ -4,15 +4,14 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <linux/err.h>
 #include <linux/zalloc.h>
 
 #include "addr_location.h"
 #include "callchain.h"
 #include "evsel_fprintf.h"
 #include "stack-table.h"
-#include "strlist.h"
-#include "symbol.h"
+#include "symbol_conf.h"
+#include "util.h"
 
 struct stack_printer {
 	struct stack_table *table;
@@ -20,14 +19,15 @@ struct stack_printer {
 	FILE *scratch;
 	char *text;
 	size_t len;
+	/* The lines of one sample, which cost less to copy here than to write one by one. */
+	char *lines;
+	size_t allocated;
 };
 
 /* The private part of a struct stack_frame. */
 struct frame_text {
 	unsigned int print_opts;
 	unsigned int len;
-	/* Whether --stop-bt ends the call chain here. */
-	bool is_last;
 	char text[];
 };
 
@@ -55,6 +55,7 @@ void stack_printer__delete(struct stack_printer *printer)
 	if (printer->scratch)
 		fclose(printer->scratch);
 	free(printer->text);
+	free(printer->lines);
 	stack_table__delete(printer->table);
 	free(printer);
 }
@@ -66,7 +67,11 @@ static int stack_printer__format(struct stack_printer *printer, struct stack_fra
 	struct callchain_cursor *cursor = get_tls_callchain_cursor();
 	struct frame_text *ft;
 
-	if (callchain_cursor__fill(cursor, thread, &frame, 1))
+	if (!cursor)
+		return -ENOMEM;
+
+	callchain_cursor_rewind(cursor, thread);
+	if (callchain_cursor__append_frames(cursor, &frame, 1))
 		return -ENOMEM;
 
 	rewind(printer->scratch);
@@ -78,8 +83,6 @@ static int stack_printer__format(struct stack_printer *printer, struct stack_fra
 
 	ft->print_opts = print_opts;
 	ft->len = printer->len;
-	ft->is_last = frame->sym && symbol_conf.bt_stop_list &&
-		      strlist__has_entry(symbol_conf.bt_stop_list, frame->sym->name);
 	memcpy(ft->text, printer->text, ft->len);
 	frame->priv = ft;
 	stack_table__charge(printer->table, sizeof(*ft) + ft->len);
@@ -90,34 +93,40 @@ int stack_printer__fprintf(struct stack_printer *printer, struct perf_sample *sa
 			   struct addr_location *al, int max_stack, unsigned int print_opts,
 			   FILE *fp)
 {
-	const struct frame_text *ft = NULL;
-	const struct stack *stack;
-	size_t nr;
+	struct stack stack;
+	size_t len = 0;
+	int err;
 
-	if (!perf_sample__has_plain_callchain(sample))
+	if (!perf_sample__has_plain_callchain(sample) || symbol_conf.bt_stop_list)
 		return -EINVAL;
 
 	if (stack_table__is_full(printer->table))
 		stack_table__clear(printer->table);
 
-	stack = stack_table__findnew(printer->table, al, sample, max_stack);
-	if (IS_ERR(stack))
-		return PTR_ERR(stack);
+	err = stack_table__findnew(printer->table, al, sample, max_stack, &stack);
+	if (err)
+		return err;
 
-	for (nr = 0; nr < stack->nr && !(ft && ft->is_last); nr++) {
-		struct stack_frame *frame = stack->frames[nr];
+	for (int part = 0; part < STACK_PARTS; part++) {
+		for (size_t i = 0; i < stack.parts[part]->nr; i++) {
+			struct stack_frame *frame = stack.parts[part]->frames[i];
+			const struct frame_text *ft = frame->priv;
 
-		ft = frame->priv;
-		if ((!ft || ft->print_opts != print_opts) &&
-		    stack_printer__format(printer, frame, sample, al->thread, print_opts))
-			return -ENOMEM;
-		ft = frame->priv;
+			if ((!ft || ft->print_opts != print_opts) &&
+			    stack_printer__format(printer, frame, sample, al->thread, print_opts))
+				return -ENOMEM;
+
+			ft = frame->priv;
+			if (realloc_array_as_needed(printer->lines, printer->allocated,
+						    len + ft->len, NULL))
+				return -ENOMEM;
+			memcpy(printer->lines + len, ft->text, ft->len);
+			len += ft->len;
+		}
 	}
 
 	fputc_unlocked('\n', fp);
-	for (size_t i = 0; i < nr; i++) {
-		ft = stack->frames[i]->priv;
-		fwrite_unlocked(ft->text, 1, ft->len, fp);
-	}
+	if (len)
+		fwrite_unlocked(printer->lines, 1, len, fp);
 	return 0;
 }

@@ -15,7 +15,8 @@ void stack_printer__delete(struct stack_printer *printer);
 
 /*
  * Resolves the sample's call chain and prints it, after a newline. Returns an
- * error, with nothing printed, if that fails or the call chain is not plain.
+ * error, with nothing printed, if that fails, if the call chain is not plain, and
+ * under --stop-bt.
  */
 int stack_printer__fprintf(struct stack_printer *printer, struct perf_sample *sample,
 			   struct addr_location *al, int max_stack, unsigned int print_opts,

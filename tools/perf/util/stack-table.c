@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A stack is found by the addresses in the sample and the generations of the
- * maps, without being resolved. Each has one slot, and a new stack takes it
+ * The kernel's part of a call chain and the user's are kept apart, as all
+ * processes share the former. A part is found by its addresses and the generation
+ * of its maps, without being resolved. Each has one slot, and a new part takes it
  * over: most of those that it displaces are of processes that have ended.
  */
 #include "stack-table.h"
@@ -34,24 +35,33 @@
 #define OVERHEAD		64
 #define SLOT_BITS		14
 
-/* Where the addresses of a call chain are looked up. */
-struct stack_context {
+/* The longest call chain that is split. */
+#define MAX_IPS			(PERF_MAX_STACK_DEPTH + 2)
+
+/* What a part is resolved from. The first address is that of its context. */
+struct part_key {
 	struct machine *machine;
-	u64 kernel_generation, user_generation;
+	u64 generation;
+	size_t nr;
+	const u64 *ips;
 };
 
-/* A stack, and what it was resolved from. The frames follow the addresses. */
-struct stack_entry {
-	struct stack stack;
-	struct stack_context context;
-	size_t size, nr_ips;
+/* The frames follow the addresses. */
+struct part_entry {
+	struct stack_part part;
+	struct part_key key;
+	size_t size;
 	u64 ips[];
 };
 
+/* The index of each context in the arrays below. */
+enum { KERNEL, USER };
+
 struct stack_table {
-	struct stack_entry *slots[1 << SLOT_BITS];
-	/* For a stack that takes more than its addresses to resolve. */
-	struct stack_entry *unkeyed;
+	struct part_entry *slots[1 << SLOT_BITS][STACK_PARTS];
+	/* For a part that takes more than its addresses to resolve. */
+	struct part_entry *unkeyed[STACK_PARTS];
+	struct stack_part empty;
 	struct hashmap frames;
 	void (*free_priv)(void *priv);
 	size_t size, limit;
@@ -90,11 +100,14 @@ void stack_table__clear(struct stack_table *table)
 	struct hashmap_entry *entry;
 	size_t bucket;
 
-	for (size_t i = 0; table->size && i < ARRAY_SIZE(table->slots); i++) {
-		if (table->slots[i])
-			zfree(&table->slots[i]);
+	for (int context = KERNEL; table->size && context <= USER; context++) {
+		for (size_t i = 0; i < ARRAY_SIZE(table->slots); i++) {
+			if (table->slots[i][context])
+				zfree(&table->slots[i][context]);
+		}
+		zfree(&table->unkeyed[context]);
 	}
-	zfree(&table->unkeyed);
+	table->empty.priv = NULL;
 
 	hashmap__for_each_entry(&table->frames, entry, bucket) {
 		struct stack_frame *frame = entry->pvalue;
@@ -156,12 +169,14 @@ static struct stack_frame *stack_table__findnew_frame(struct stack_table *table,
 	return frame;
 }
 
-/* Puts the call chain of @cursor into a slot, with room for @nr_ips addresses. */
-static int stack_table__store(struct stack_table *table, struct stack_entry **slot,
-			      struct callchain_cursor *cursor, size_t nr_ips)
+/* Puts the call chain of @cursor into a slot, under @key if that is not NULL. */
+static struct stack_part *stack_table__store(struct stack_table *table, struct part_entry **slot,
+					     const struct part_key *key,
+					     struct callchain_cursor *cursor)
 {
+	size_t nr_ips = key ? key->nr : 0;
 	size_t size = sizeof(**slot) + nr_ips * sizeof(u64) + cursor->nr * sizeof(void *);
-	struct stack_entry *entry = *slot;
+	struct part_entry *entry = *slot;
 	struct callchain_cursor_node *node;
 
 	if (!entry || entry->size < size) {
@@ -169,44 +184,42 @@ static int stack_table__store(struct stack_table *table, struct stack_entry **sl
 		free(entry);
 		*slot = entry = malloc(size);
 		if (!entry)
-			return -ENOMEM;
+			return ERR_PTR(-ENOMEM);
 		entry->size = size;
 	}
-	entry->context.machine = NULL;
-	entry->nr_ips = nr_ips;
-	entry->stack = (struct stack) { .frames = (void *)&entry->ips[nr_ips], };
+	entry->key.nr = 0;
+	entry->part = (struct stack_part) { .frames = (void *)&entry->ips[nr_ips], };
 
 	for (callchain_cursor_commit(cursor); (node = callchain_cursor_current(cursor));
 	     callchain_cursor_advance(cursor)) {
 		struct stack_frame *frame = stack_table__findnew_frame(table, node);
 
 		if (!frame)
-			return -ENOMEM;
-		entry->stack.frames[entry->stack.nr++] = frame;
+			return ERR_PTR(-ENOMEM);
+		entry->part.frames[entry->part.nr++] = frame;
 	}
-	return 0;
+
+	if (key) {
+		entry->key = *key;
+		entry->key.ips = memcpy(entry->ips, key->ips, nr_ips * sizeof(u64));
+	}
+	return &entry->part;
 }
 
-static struct stack_entry **stack_table__slot(struct stack_table *table,
-					      const struct stack_context *context,
-					      const struct ip_callchain *chain)
+static struct part_entry **stack_table__slot(struct stack_table *table, int context,
+					     const struct part_key *key)
 {
-	u64 hash = context->user_generation;
+	u64 hash = key->generation;
 
-	for (u64 i = 0; i < chain->nr; i++)
-		hash = hash * 33 + chain->ips[i];
-	return &table->slots[hash_64(hash, SLOT_BITS)];
+	for (size_t i = 0; i < key->nr; i++)
+		hash = hash * 33 + key->ips[i];
+	return &table->slots[hash_64(hash, SLOT_BITS)][context];
 }
 
-static bool stack_entry__is_for(const struct stack_entry *entry,
-				const struct stack_context *context,
-				const struct ip_callchain *chain)
+static bool part_key__equal(const struct part_key *a, const struct part_key *b)
 {
-	return entry && entry->context.machine == context->machine &&
-	       entry->context.kernel_generation == context->kernel_generation &&
-	       entry->context.user_generation == context->user_generation &&
-	       entry->nr_ips == chain->nr &&
-	       !memcmp(entry->ips, chain->ips, chain->nr * sizeof(u64));
+	return a->nr == b->nr && a->machine == b->machine && a->generation == b->generation &&
+	       !memcmp(a->ips, b->ips, a->nr * sizeof(u64));
 }
 
 bool perf_sample__has_plain_callchain(const struct perf_sample *sample)
@@ -221,61 +234,128 @@ static u64 machine__nr_unresolved(const struct machine *machine)
 	return unresolved->nr_image + unresolved->nr_module + unresolved->nr_other;
 }
 
-struct stack *stack_table__findnew(struct stack_table *table, struct addr_location *al,
-				   struct perf_sample *sample, int max_stack)
+/* Resolves the call chain of @sample, and keeps it under @key if that is not NULL. */
+static struct stack_part *stack_table__resolve(struct stack_table *table, int context,
+					       const struct part_key *key, struct addr_location *al,
+					       struct perf_sample *sample, int max_stack)
 {
-	struct maps *maps = thread__maps(al->thread);
-	struct machine *machine = maps__machine(maps);
-	const struct stack_context context = {
-		.machine = machine,
-		.kernel_generation = maps__generation(machine__kernel_maps(machine)),
-		.user_generation = maps__generation(maps),
-	};
-	const struct ip_callchain *chain = sample->callchain;
-	struct stack_entry **slot = stack_table__slot(table, &context, chain);
+	struct machine *machine = maps__machine(thread__maps(al->thread));
+	struct callchain_cursor *cursor = get_tls_callchain_cursor();
 	u64 nr_unresolved = machine__nr_unresolved(machine);
-	struct callchain_cursor *cursor;
 	struct symbol *parent = NULL;
-	/* An unwinder reads the registers, and --ignore-callees changes @al. */
-	bool keyed = !sample->user_regs && !have_ignore_callees;
+	struct stack_part *part;
 	int err;
 
-	if (keyed && stack_entry__is_for(*slot, &context, chain)) {
-		table->limit = min_t(size_t, table->limit + chain->nr * BYTES_PER_REPEAT,
-				     MAX_LIMIT);
-		return &(*slot)->stack;
-	}
-
-	cursor = get_tls_callchain_cursor();
 	err = thread__resolve_callchain(al->thread, cursor, sample, &parent, al, max_stack);
 	if (err)
 		return ERR_PTR(err < 0 ? err : -EINVAL);
 
 	/* An unresolved kernel address is to be counted each time. */
-	keyed = keyed && machine__nr_unresolved(machine) == nr_unresolved;
-	if (!keyed)
-		slot = &table->unkeyed;
+	if (key && machine__nr_unresolved(machine) == nr_unresolved)
+		part = stack_table__store(table, stack_table__slot(table, context, key), key, cursor);
+	else
+		part = stack_table__store(table, &table->unkeyed[context], /*key=*/NULL, cursor);
 
-	err = stack_table__store(table, slot, cursor, keyed ? chain->nr : 0);
-	if (err)
-		return ERR_PTR(err);
-
-	(*slot)->stack.parent = parent;
-	(*slot)->context = context;
-	memcpy((*slot)->ips, chain->ips, (*slot)->nr_ips * sizeof(u64));
-	return &(*slot)->stack;
+	if (!IS_ERR(part))
+		part->parent = parent;
+	return part;
 }
 
-int callchain_cursor__fill(struct callchain_cursor *cursor, struct thread *thread,
-			   struct stack_frame * const *frames, size_t nr)
+static struct stack_part *stack_table__findnew_part(struct stack_table *table, int context,
+						    const u64 *ips, size_t nr,
+						    struct addr_location *al,
+						    struct perf_sample *sample, int max_stack)
 {
-	if (!cursor)
-		return -ENOMEM;
+	struct maps *maps = thread__maps(al->thread);
+	struct machine *machine = maps__machine(maps);
+	const struct part_key key = {
+		.machine = machine,
+		.generation = maps__generation(context == USER ? maps :
+								 machine__kernel_maps(machine)),
+		.nr = nr,
+		.ips = ips,
+	};
+	/* An unwinder reads the registers. */
+	bool keyed = context == KERNEL || !sample->user_regs;
+	struct part_entry *entry = *stack_table__slot(table, context, &key);
+	struct perf_sample half;
+	u64 chain[1 + MAX_IPS];
 
-	callchain_cursor_rewind(cursor, thread);
+	if (keyed && !nr)
+		return &table->empty;
+
+	if (keyed && entry && part_key__equal(&entry->key, &key)) {
+		table->limit = min_t(size_t, table->limit + nr * BYTES_PER_REPEAT, MAX_LIMIT);
+		return &entry->part;
+	}
+
+	chain[0] = nr;
+	memcpy(&chain[1], ips, nr * sizeof(u64));
+	half = *sample;
+	half.callchain = (struct ip_callchain *)chain;
+	if (keyed)
+		half.user_regs = NULL;
+	return stack_table__resolve(table, context, keyed ? &key : NULL, al, &half, max_stack);
+}
+
+/*
+ * Returns where the user's part of a call chain starts, or -1 if the parts cannot
+ * be resolved one by one: if the chain is cut short, is corrupt or has other contexts.
+ */
+static int ip_callchain__split(const struct ip_callchain *chain, int max_stack)
+{
+	int user = chain->nr;
+
+#ifdef HAVE_SKIP_CALLCHAIN_IDX
+	/* The entry to skip is found by its place in the whole. */
+	max_stack = 0;
+#endif
+	if (chain->nr > MAX_IPS || (s64)chain->nr > max_stack)
+		return -1;
+
+	for (int i = chain->nr; i--;) {
+		u64 ip = chain->ips[i];
+
+		if (ip == PERF_CONTEXT_USER && user == (int)chain->nr)
+			user = i;
+		else if (i ? ip >= PERF_CONTEXT_MAX : ip != PERF_CONTEXT_KERNEL)
+			return -1;
+	}
+	return user;
+}
+
+int stack_table__findnew(struct stack_table *table, struct addr_location *al,
+			 struct perf_sample *sample, int max_stack, struct stack *stack)
+{
+	const struct ip_callchain *chain = sample->callchain;
+	/* --ignore-callees drops frames of either part, and changes @al. */
+	int split = have_ignore_callees ? -1 : ip_callchain__split(chain, max_stack);
+	struct stack_part *kernel = &table->empty, *user;
+
+	if (split < 0) {
+		user = stack_table__resolve(table, USER, /*key=*/NULL, al, sample, max_stack);
+	} else {
+		kernel = stack_table__findnew_part(table, KERNEL, chain->ips, split, al, sample,
+						   max_stack);
+		user = stack_table__findnew_part(table, USER, chain->ips + split, chain->nr - split,
+						 al, sample, max_stack);
+	}
+
+	stack->parts[callchain_param.order != ORDER_CALLEE] = kernel;
+	stack->parts[callchain_param.order == ORDER_CALLEE] = user;
+	return PTR_ERR_OR_ZERO(kernel) ?: PTR_ERR_OR_ZERO(user);
+}
+
+int callchain_cursor__append_frames(struct callchain_cursor *cursor,
+				    struct stack_frame * const *frames, size_t nr)
+{
 	for (size_t i = 0; i < nr; i++) {
 		const struct stack_frame *frame = frames[i];
-		struct map_symbol ms = { .thread = thread, .map = frame->map, .sym = frame->sym, };
+		struct map_symbol ms = {
+			.thread = cursor->thread,
+			.map = frame->map,
+			.sym = frame->sym,
+		};
 		struct callchain_cursor_node **node = cursor->last;
 
 		if (callchain_cursor_append(cursor, frame->ip, &ms, /*branch=*/false,

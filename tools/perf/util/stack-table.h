@@ -11,7 +11,6 @@ struct callchain_cursor;
 struct map;
 struct perf_sample;
 struct symbol;
-struct thread;
 
 /* The call chains that a profile has had of late, resolved. */
 struct stack_table;
@@ -36,17 +35,24 @@ struct stack_frame {
 };
 
 /**
- * struct stack - A resolved call chain.
- * @parent: The frame that matches --parent, or NULL.
- * @nr: The number of frames.
+ * struct stack_part - The frames of a call chain that are the kernel's, or the user's.
+ * @parent: The first that matches --parent, or NULL.
+ * @nr: Their number.
  * @frames: In the order of callchain_param. They last until the table is cleared.
  * @priv: For the table's owner. It starts as NULL.
  */
-struct stack {
+struct stack_part {
 	struct symbol *parent;
 	size_t nr;
 	struct stack_frame **frames;
 	void *priv;
+};
+
+#define STACK_PARTS 2
+
+/* A resolved call chain. Its parts are in the order of callchain_param, and can be empty. */
+struct stack {
+	struct stack_part *parts[STACK_PARTS];
 };
 
 /* @free_priv, if not NULL, is for the private part of each frame. */
@@ -58,10 +64,10 @@ bool perf_sample__has_plain_callchain(const struct perf_sample *sample);
 
 /*
  * Does what thread__resolve_callchain() does for a plain call chain, also to @al.
- * Returns a stack that is valid until the next call, or an ERR_PTR().
+ * The parts are valid until the next call. Returns 0 or a negative errno.
  */
-struct stack *stack_table__findnew(struct stack_table *table, struct addr_location *al,
-				   struct perf_sample *sample, int max_stack);
+int stack_table__findnew(struct stack_table *table, struct addr_location *al,
+			 struct perf_sample *sample, int max_stack, struct stack *stack);
 
 /* Counts memory that the owner keeps for the stacks towards the table's size. */
 void stack_table__charge(struct stack_table *table, size_t size);
@@ -70,8 +76,8 @@ void stack_table__charge(struct stack_table *table, size_t size);
 bool stack_table__is_full(const struct stack_table *table);
 void stack_table__clear(struct stack_table *table);
 
-/* Makes @nr frames of @thread the contents of @cursor. Returns 0 or -ENOMEM. */
-int callchain_cursor__fill(struct callchain_cursor *cursor, struct thread *thread,
-			   struct stack_frame * const *frames, size_t nr);
+/* Appends frames to a cursor that was rewound for their thread. Returns 0 or -ENOMEM. */
+int callchain_cursor__append_frames(struct callchain_cursor *cursor,
+				    struct stack_frame * const *frames, size_t nr);
 
 #endif /* __PERF_STACK_TABLE_H */
