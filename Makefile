@@ -8,7 +8,7 @@ PERF_VARS := $(foreach v,$(sort $(filter-out $(OURS),$(.VARIABLES))),$(if \
 	$(findstring command line,$(origin $v)),$(call quote,$v=$(value $v))))
 
 HOST_TESTS := scripts/lint tools/testing/series-tests tools/testing/same-output \
-	tools/testing/same-profile tools/testing/release-1/run tools/testing/build-system
+	tools/testing/same-profile tools/testing/stored/run tools/testing/build-system
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
@@ -58,7 +58,7 @@ ci: all upstream ## make test, and the guests on one kernel
 perftest: all upstream ## upstream's perf test, patched beside unpatched; ALL=1 for all
 	scripts/tally tools/testing/perf-test/run
 
-sanitize: tree ## the series' tests under ASan, UBSan, reference counting and TSan
+sanitize: tree upstream ## the series' tests under ASan, UBSan, reference counting and TSan
 	scripts/deps test
 	scripts/tally tools/testing/sanitize
 

@@ -12,10 +12,10 @@
 #include "debug.h"
 #include "env.h"
 #include "fake-root.h"
-#include "kallsyms-table.h"
-#include "kernel-proof.h"
+#include "kernel-symbols/table.h"
+#include "kernel-symbols/proof.h"
 #include "machine.h"
-#include "module-list.h"
+#include "kernel-symbols/module-list.h"
 #include "symbol.h"
 #include "tests.h"
 #include "util.h"
@@ -107,6 +107,32 @@ static int changes(struct fake_root *root)
 
 	TEST_ASSERT_VAL("boot", !boot(root, TEXT_2, MODULE_1, 2));
 	TEST_ASSERT_VAL("the first build", passes(root, TEXT_2, MODULE_1, "build_2") == 0);
+	return TEST_OK;
+}
+
+/* Loads one build again, with a .symtab of some size and one function. */
+static int load(struct fake_root *root, int symtab, int function)
+{
+	return boot(root, TEXT_1, MODULE_1, function) ?:
+	       fake_root__write_build_id(root, MODULE_NOTE, 2) ?:
+	       fake_root__printf(root, "/sys/module/m/coresize", "4096\n") ?:
+	       fake_root__printf(root, "/sys/module/m/sections/.symtab", "0x1000\n") ?:
+	       fake_root__printf(root, "/sys/module/m/sections/.strtab", "%#x\n", 0x1000 + symtab);
+}
+
+static int reloads(struct fake_root *root)
+{
+	TEST_ASSERT_VAL("first boot", !first_boot(root));
+
+	TEST_ASSERT_VAL("load", !load(root, 24, 4));
+	TEST_ASSERT_VAL("a table with no sizes", passes(root, TEXT_1, MODULE_1, "build_4") == 1);
+	TEST_ASSERT_VAL("that again", passes(root, TEXT_1, MODULE_1, "build_4") == 0);
+
+	TEST_ASSERT_VAL("load", !load(root, 48, 5));
+	TEST_ASSERT_VAL("more symbols", passes(root, TEXT_1, MODULE_1, "build_5") == 1);
+
+	TEST_ASSERT_VAL("load", !load(root, 24, 4));
+	TEST_ASSERT_VAL("stripped again", passes(root, TEXT_1, MODULE_1, "build_5") == 0);
 	return TEST_OK;
 }
 
@@ -215,6 +241,7 @@ static int errata(struct fake_root *root)
 {
 	TEST_ASSERT_VAL("first boot", !first_boot(root));
 	TEST_ASSERT_VAL("x86", module_names(root, "x86_64") == KERNEL_NAMES_FOUND);
+	TEST_ASSERT_VAL("s390", module_names(root, "s390") == KERNEL_NAMES_ABSENT);
 	TEST_ASSERT_VAL("arm64", module_names(root, "aarch64") == KERNEL_NAMES_ABSENT);
 	return TEST_OK;
 }
@@ -250,6 +277,11 @@ static int test__changes(struct test_suite *test __maybe_unused, int subtest __m
 	return fake_root__run(changes);
 }
 
+static int test__stripped(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
+{
+	return fake_root__run(reloads);
+}
+
 static int test__damage(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
 {
 	return fake_root__run(damage);
@@ -267,9 +299,10 @@ static int test__errata(struct test_suite *test __maybe_unused, int subtest __ma
 
 static struct test_case tests__kallsyms_cache[] = {
 	TEST_CASE("Reboots and other builds of a module", changes),
+	TEST_CASE("A stripped module and the same build with its symbols", stripped),
 	TEST_CASE("Damage to each byte", damage),
 	TEST_CASE("A table is truncated while in use", truncated),
-	TEST_CASE("An arm64 module that ran on another kind of CPU", errata),
+	TEST_CASE("A module whose layout depends on the CPU or the boot", errata),
 	TEST_CASE_REASON("The format is that of its version", format, "big-endian"),
 	{ .name = NULL, }
 };

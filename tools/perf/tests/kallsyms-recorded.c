@@ -6,9 +6,10 @@
 
 #include "debug.h"
 #include "fake-root.h"
-#include "kallsyms-scan.h"
-#include "kallsyms-table.h"
-#include "recorded-names.h"
+#include "kernel-symbols/scan.h"
+#include "kernel-symbols/table.h"
+#include "kernel-symbols/history.h"
+#include "kernel-symbols/names.h"
 #include "strbuf.h"
 #include "tests.h"
 
@@ -26,6 +27,32 @@ static const u8 version_1[] = {
 	0x00, 0x90, 0, 0, 0, 0, 0, 0, '-', 0,
 };
 
+/* What version 2 has before the objects. */
+static const u8 head_2[] = {
+	0x40, 0x02, 0, 0, 0, 0, 0, 0, 1,
+	2, 2, 3, 0, 0, 0, 0, 0, 0, 0, 0x00, 0x80, 0, 0, 0, 0, 0, 0, 0x00, 0x10, 0, 0, 0, 0, 0, 0,
+	'i', 'd', '[', 'm', ']', 0,
+	4, 0, 5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7, 0, 0, 0, 0,
+	0,
+};
+
+static int add_head(struct strbuf *out, const struct kernel_module *module)
+{
+	struct kernel_change info = {
+		.kind = KERNEL_CHANGE_BPF_INFO, .name = "", .time = 5, .bpf_id = 7,
+	};
+	struct kernel_change load = {
+		.kind = KERNEL_CHANGE_LOAD, .name = module->name, .time = 3,
+		.start = module->start, .size = 0x1000, .bid = module->bid,
+	};
+	struct kernel_history *history = kernel_history__new(KERNEL_CLOCK_ROUNDS);
+	int err = !history || kernel_history__add(history, &info) ||
+		  kernel_history__add(history, &load) || kernel_names__begin(out, 0x240, history);
+
+	kernel_history__delete(history);
+	return err;
+}
+
 static int encode(struct fake_root *root)
 {
 	struct kernel_module module = { .name = "[m]", .start = 0x8000, };
@@ -42,9 +69,12 @@ static int encode(struct fake_root *root)
 		struct placed_table image = { .table = scan.image, .end = 0x2000, };
 		struct placed_table text = { scan.modules.entries[0]->table, .end = 0x9000, };
 
-		same = !recorded_names__add(&out, NULL, &image, hits, ARRAY_SIZE(hits)) &&
-		       !recorded_names__add(&out, &module, &text, hits, ARRAY_SIZE(hits)) &&
-		       out.len == sizeof(version_1) && !memcmp(out.buf, version_1, out.len);
+		same = !add_head(&out, &module) &&
+		       !kernel_names__add(&out, NULL, &image, hits, ARRAY_SIZE(hits)) &&
+		       !kernel_names__add(&out, &module, &text, hits, ARRAY_SIZE(hits)) &&
+		       out.len == sizeof(head_2) + sizeof(version_1) &&
+		       !memcmp(out.buf, head_2, sizeof(head_2)) &&
+		       !memcmp(out.buf + sizeof(head_2), version_1, sizeof(version_1));
 	}
 	kallsyms_scan__exit(&scan);
 	strbuf_release(&out);
@@ -57,47 +87,59 @@ static int test__encode(struct test_suite *test __maybe_unused, int subtest __ma
 }
 
 /* Decodes from a block of the exact size, so that a sanitizer sees any overrun. */
-static bool decodes(const u8 *bytes, size_t size, u64 *beta)
+static bool decodes(const u8 *bytes, size_t size, u32 version, u64 *beta)
 {
+	struct kernel_history *history = kernel_history__new(KERNEL_CLOCK_SAMPLES);
 	struct kallsyms_scan scan = {};
 	void *copy = memdup(bytes, size);
-	bool sound = copy && recorded_names__decode(copy, size, &scan);
+	u64 tail;
+	bool sound = copy && history &&
+		     !kernel_names__decode(copy, size, version, &tail, history, &scan);
 
 	*beta = 0;
-	if (sound)
+	if (sound && scan.image)
 		kallsyms_table__lookup(scan.image, "beta", beta);
 	kallsyms_scan__exit(&scan);
+	kernel_history__delete(history);
 	free(copy);
 	return sound;
 }
 
-static int test__decode(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
+static int decode(u32 version)
 {
+	size_t head = version == 2 ? sizeof(head_2) : 0, size = head + sizeof(version_1);
+	u8 good[sizeof(head_2) + sizeof(version_1)], bytes[sizeof(good)];
 	unsigned int seed = 1, nr_sound = 0;
-	u8 bytes[sizeof(version_1)];
 	u64 beta;
 
-	TEST_ASSERT_VAL("whole", decodes(version_1, sizeof(version_1), &beta) && beta == 0x1200);
+	memcpy(good, head_2, head);
+	memcpy(good + head, version_1, sizeof(version_1));
+	TEST_ASSERT_VAL("whole", decodes(good, size, version, &beta) && beta == 0x1200);
 
-	/* Only the cut between the two objects leaves something sound. */
-	for (size_t size = 1; size < sizeof(version_1); size++)
-		nr_sound += decodes(version_1, size, &beta);
-	TEST_ASSERT_EQUAL("cut short", nr_sound, 1);
+	/* Only a cut after the history or between the two objects leaves something sound. */
+	for (size_t cut = 1; cut < size; cut++)
+		nr_sound += decodes(good, cut, version, &beta);
+	TEST_ASSERT_EQUAL("cut short", nr_sound, version);
 
 	nr_sound = 0;
 	for (int i = 0; i < 20000; i++) {
-		memcpy(bytes, version_1, sizeof(bytes));
+		memcpy(bytes, good, size);
 		for (int flips = rand_r(&seed) % 4; flips >= 0; flips--)
-			bytes[rand_r(&seed) % sizeof(bytes)] = rand_r(&seed);
-		nr_sound += decodes(bytes, sizeof(bytes), &beta);
+			bytes[rand_r(&seed) % size] = rand_r(&seed);
+		nr_sound += decodes(bytes, size, version, &beta);
 	}
 	TEST_ASSERT_VAL("some damage is refused", nr_sound > 0 && nr_sound < 20000);
 	return TEST_OK;
 }
 
+static int test__decode(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
+{
+	return decode(1) ?: decode(2);
+}
+
 static struct test_case tests__kallsyms_recorded[] = {
 	TEST_CASE("The format is that of its version", encode),
-	TEST_CASE("Whole, short and damaged objects", decode),
+	TEST_CASE("Whole, short and damaged sections of each version", decode),
 	{ .name = NULL, }
 };
 

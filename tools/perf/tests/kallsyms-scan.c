@@ -4,8 +4,8 @@
 
 #include "debug.h"
 #include "fake-root.h"
-#include "kallsyms-scan.h"
-#include "kallsyms-table.h"
+#include "kernel-symbols/scan.h"
+#include "kernel-symbols/table.h"
 #include "tests.h"
 
 #define IMAGE	"ffffffff81000000 T _text\nffffffff81000100 t alpha\nffffffff81000200 T _etext\n"
@@ -49,8 +49,8 @@ static int disturbed(struct fake_root *root)
 			  functions_of_y(root, Y(1) Y(2) Y(2) Y(3) W(1)), 0);
 	TEST_ASSERT_EQUAL("a module that is not listed",
 			  functions_of_y(root, "ffffffffc0200000 t x1\t[x]\n" Y(3) Y(4)), 0);
-	TEST_ASSERT_EQUAL("init symbols",
-			  functions_of_y(root, W(1) "ffffffff81000100 U alpha\t[w]\n" Y(3)), 0);
+	TEST_ASSERT_EQUAL("a livepatch keeps its undefined symbols",
+			  functions_of_y(root, W(1) "ffffffff81000100 u alpha\t[w]\n" Y(3)), 1);
 
 	TEST_ASSERT_VAL("write", !fake_root__printf(root, "/sys/module/w/initsize", "4096\n"));
 	TEST_ASSERT_EQUAL("init memory", functions_of_y(root, whole), 0);

@@ -8,7 +8,7 @@
 #include <symbol/kallsyms.h>
 
 #include "elf-table.h"
-#include "kallsyms-table.h"
+#include "kernel-symbols/table.h"
 #include "mutex.h"
 #include "symbol.h"
 

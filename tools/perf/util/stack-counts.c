@@ -9,6 +9,7 @@
 
 #include "addr_location.h"
 #include "callchain.h"
+#include "dso.h"
 #include "evsel.h"
 #include "hashmap.h"
 #include "hist.h"

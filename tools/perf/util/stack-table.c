@@ -242,6 +242,7 @@ static struct stack_part *stack_table__resolve(struct stack_table *table, int co
 	struct machine *machine = maps__machine(thread__maps(al->thread));
 	struct callchain_cursor *cursor = get_tls_callchain_cursor();
 	u64 nr_unresolved = machine__nr_unresolved(machine);
+	struct part_entry **slot = &table->unkeyed[context];
 	struct symbol *parent = NULL;
 	struct stack_part *part;
 	int err;
@@ -252,10 +253,11 @@ static struct stack_part *stack_table__resolve(struct stack_table *table, int co
 
 	/* An unresolved kernel address is to be counted each time. */
 	if (key && machine__nr_unresolved(machine) == nr_unresolved)
-		part = stack_table__store(table, stack_table__slot(table, context, key), key, cursor);
+		slot = stack_table__slot(table, context, key);
 	else
-		part = stack_table__store(table, &table->unkeyed[context], /*key=*/NULL, cursor);
+		key = NULL;
 
+	part = stack_table__store(table, slot, key, cursor);
 	if (!IS_ERR(part))
 		part->parent = parent;
 	return part;

@@ -1,14 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Decodes the kernel names of a recording, and looks each of them up again. */
+/*
+ * Decodes the names section of a recording in each version. It looks each symbol up again,
+ * and sees that the history, once sorted, survives being stored again.
+ */
 #include <assert.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "kallsyms-scan.h"
-#include "kallsyms-table.h"
+#include "kernel-symbols/history.h"
+#include "kernel-symbols/names.h"
+#include "kernel-symbols/scan.h"
+#include "kernel-symbols/table.h"
 #include "machine.h"
-#include "recorded-names.h"
+#include "strbuf.h"
 #include "symbol.h"
 #include "util.h"
 
@@ -40,16 +45,37 @@ static void check_table(const struct kallsyms_table *table)
 	}
 }
 
+static void check_history(struct kernel_history *history)
+{
+	struct kernel_history *copy = kernel_history__new(KERNEL_CLOCK_SAMPLES);
+	struct strbuf first = STRBUF_INIT, second = STRBUF_INIT;
+
+	assert(!kernel_history__encode(history, NULL, &first));
+	assert(kernel_history__decode(copy, first.buf, first.len) == (ssize_t)first.len);
+	assert(!kernel_history__encode(copy, NULL, &second));
+	assert(first.len == second.len && !memcmp(first.buf, second.buf, first.len));
+	strbuf_release(&first);
+	strbuf_release(&second);
+	kernel_history__delete(copy);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct kallsyms_scan scan = {};
-	struct kernel_module *module;
+	for (u32 version = 1; version <= 2; version++) {
+		struct kernel_history *history = kernel_history__new(KERNEL_CLOCK_SAMPLES);
+		struct kallsyms_scan scan = {};
+		struct kernel_module *module;
+		u64 tail_offset;
 
-	if (recorded_names__decode(data, size, &scan)) {
-		check_table(scan.image);
-		module_list__for_each(&scan.modules, module)
-			check_table(module->table);
+		if (!kernel_names__decode(data, size, version, &tail_offset, history, &scan)) {
+			check_history(history);
+			if (scan.image)
+				check_table(scan.image);
+			module_list__for_each(&scan.modules, module)
+				check_table(module->table);
+		}
+		kallsyms_scan__exit(&scan);
+		kernel_history__delete(history);
 	}
-	kallsyms_scan__exit(&scan);
 	return 0;
 }

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# kallsyms: code events tell of loads and unloads
+# kallsyms: the loads and unloads that older versions wrote as MMAP2 events
 
 # shellcheck source=lib/kernel_names.sh
 . "$(dirname "$0")/lib/kernel_names.sh"

@@ -6,14 +6,15 @@
 . "$(dirname "$0")/lib/kallsyms.sh"
 
 need_kernel_samples
-cat /proc/kallsyms > kallsyms
+need_strace
+record_kernel -B
 
-loads() {
-	perf inject -v -b --kallsyms kallsyms -i perf.data -o injected.data "$@" 2>&1 |
-		grep -c "Using kallsyms for symbols"
+inject() {
+	rm -rf .debug
+	passes perf inject -b -i perf.data -o injected.data "$@"
 }
 
-expect "Without --itrace" 0 "$(loads)"
-expect "With --itrace" 1 "$(loads --itrace)"
+expect "Passes without --itrace" 0 "$(inject)"
+expect "Passes with --itrace" 1 "$(inject --itrace)"
 
 finish

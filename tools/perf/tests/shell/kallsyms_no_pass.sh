@@ -17,7 +17,8 @@ expect "record" 0 "$(passes perf record -o perf.data -e cpu-clock true)"
 expect "record -g" 0 "$(passes perf record -o perf.data -e cpu-clock -g true)"
 expect "record --switch-output" 0 \
 	"$(passes perf record -o switched.data -e cpu-clock --switch-output=1s sleep 1.5)"
-expect "record to a pipe" 0 "$(passes perf record -o - -e cpu-clock true)"
+# A pipe has no end at which to add the trampolines.
+expect "record to a pipe" 1 "$(passes perf record -o - -e cpu-clock true)"
 expect "kallsyms" 0 "$(passes perf kallsyms schedule)"
 
 finish

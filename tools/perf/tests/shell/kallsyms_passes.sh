@@ -8,33 +8,30 @@
 need_kernel_samples
 need_strace
 
-# at_most LIMIT SUBCOMMAND...: checks the passes of a command with an empty cache.
-at_most() {
-	local count
-
+# check PASSES SUBCOMMAND...: counts the passes of a command with an empty cache. One
+# that stops after the image reads most of the file, and counts as a whole one.
+check() {
 	rm -rf .debug
-	count=$(passes perf "${@:2}")
-	if [[ $count != failed* ]] && awk "BEGIN { exit !($count <= $1) }"; then
-		count="at most $1"
-	fi
-	expect "Passes of perf ${*:2}" "at most $1" "$count"
+	expect "Passes of perf ${*:2}" "$1" "$(passes perf "${@:2}" | sed 's/^0\..*/1/')"
 }
 
-at_most 1 record -N -o perf.data -e cpu-clock true
-at_most 1 record -N -o perf.data -e cpu-clock --no-bpf-event true
+check 1 record -N -o perf.data -e cpu-clock true
+check 1 record -N -o perf.data -e cpu-clock --no-bpf-event true
 
 read -r _ text length _ <<< "$live_kernel"
 expect "The kernel's MMAP event" "[0x$text(0x$length) @ 0x$text" \
 	"$(perf script -i perf.data --show-mmap-events 2> stderr |
 		grep -F '[kernel.kallsyms]_text' | grep -oE '\[0x[^ ]+ @ [^ ]+')"
 
-record_kernel -N -g
-at_most 0 buildid-list -i perf.data --with-hits
-at_most 0 script -i perf.data -F comm
-at_most 0 inject -b -i perf.data -o /dev/null
+# With -B, the recording has nothing that could spare its reader a pass.
+record_kernel -B -g
+check 1 script -i perf.data -F ip,sym
+check 0 script -i perf.data -F comm
+check 0 buildid-list -i perf.data --with-hits
+check 0 inject -b -i perf.data -o /dev/null
 
 if perf trace -o /dev/null true 2> /dev/null; then
-	at_most 1 trace true
+	check 1 trace true
 fi
 
 finish

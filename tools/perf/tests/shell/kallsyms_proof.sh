@@ -23,6 +23,14 @@ fake_record "kernel ffffffff81000000 1f000000" "module [m] ffffffffa0000000 1000
 	"sample ffffffff81000110"
 expect "A map that runs up to the first module" "[unknown]" "$(names)"
 
+# Without KASLR the kernel is at its recorded address in every boot.
+copy=$(cache_entry "$live_id")/kallsyms
+printf '%s\n' $'ffffffffc0000000 t m_read\t[m]' | grep -hv '\[[^m]' /proc/kallsyms - > "$copy"
+fake_record "$live_kernel" "module [m] ffffffffc0000000 3000 $FAKE_ID" "sample ffffffffc0000010"
+expect "A copy of kallsyms from this boot" "m_read+0x10" "$(names)"
+touch -d 2001-01-01 "$copy"
+expect "One from an earlier boot with the same _text" "[unknown]" "$(names)"
+
 # The cached text has the module's name, but not its build id.
 copy=$(cache_entry "$FAKE_ID")/kallsyms
 mkdir -p "$(dirname "$copy")"

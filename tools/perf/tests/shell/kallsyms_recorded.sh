@@ -44,7 +44,16 @@ for file in perf.data.*; do
 done
 
 record_kernel -B
-expect "An explicit -B stores none" 0 "$(grep -c PERFKNAM perf.data)"
+expect "An explicit -B stores none" 0 "$(grep -c __sched_text_start perf.data)"
+
+# A small ring buffer makes many rounds, and the maps come after them all.
+record_kernel -g -m 1 --tail-synthesize
+rounds=$(perf report -i perf.data --stats 2> stderr | awk '/FINISHED_ROUND/ { print $3 }')
+expect "--tail-synthesize ends its rounds" 1 $((rounds > 3))
+same "--tail-synthesize" perf.data
+expect "Its first samples have names" 0 "$(kernel_frames perf.data | head | grep -c unknown)"
+perf inject -i perf.data -o injected.data 2> stderr
+expect "So has a copy" "$(kernel_frames perf.data | cksum)" "$(kernel_frames injected.data | cksum)"
 
 record_kernel -g
 want=$(kernel_frames perf.data)

@@ -6,18 +6,15 @@
 . "$(dirname "$0")/lib/kallsyms.sh"
 
 need_kernel_samples
-cat /proc/kallsyms > kallsyms
+need_strace
+record_kernel -B
 
 script() {
-	perf script -i perf.data --kallsyms kallsyms "$@"
+	perf script -i perf.data "$@"
 }
 
-loads() {
-	script -v "$@" 2>&1 | grep -c "Using kallsyms for"
-}
-
-expect "No symbols shown" 0 "$(loads -F tid,time)"
-expect "Symbols shown" 1 "$(loads -F ip,sym)"
+expect "Passes with no symbols shown" 0 "$(passes perf script -i perf.data -F tid,time)"
+expect "Passes with symbols shown" 1 "$(passes perf script -i perf.data -F ip,sym)"
 
 read -r count symbol < <(script -F ip,sym | awk '{ print $2 }' | sort | uniq -c | sort -rn)
 expect "A filter by symbol" "$count" "$(script -F tid -S "$symbol" | wc -l)"

@@ -2,7 +2,7 @@
 /*
  * usage: bpf-load fentry FUNCTION...	a program and a trampoline for each function
  *        bpf-load xdp			a program on the loopback device
- *        bpf-load transient		a program that is unloaded again at once
+ *        bpf-load transient [COUNT]		programs that are unloaded again at once
  *        bpf-load churn			such programs one after another, until it is killed
  *        bpf-load idle INSTRUCTIONS		a program of that length that never runs
  *
@@ -143,12 +143,14 @@ static void xdp(void)
 	attach(program, BPF_XDP, if_nametoindex("lo"), "xdp_link");
 }
 
-static void transient(void)
+static void transient(int count)
 {
-	union bpf_attr attr = {};
+	while (count--) {
+		union bpf_attr attr = {};
 
-	attr.prog_type = BPF_PROG_TYPE_SOCKET_FILTER;
-	close(load(&attr, "transient", 1, 0));
+		attr.prog_type = BPF_PROG_TYPE_SOCKET_FILTER;
+		close(load(&attr, "transient", 1, 0));
+	}
 }
 
 /* An XDP program may bring the dispatcher into use, so perf has most to do for one. */
@@ -187,13 +189,13 @@ int main(int argc, char **argv)
 		fentry(argv + 2);
 	else if (argc == 2 && !strcmp(argv[1], "xdp"))
 		xdp();
-	else if (argc == 2 && !strcmp(argv[1], "transient"))
-		transient();
+	else if (argc >= 2 && !strcmp(argv[1], "transient"))
+		transient(argc > 2 ? atoi(argv[2]) : 1);
 	else if (argc == 2 && !strcmp(argv[1], "churn"))
 		churn();
 	else if (argc == 3 && !strcmp(argv[1], "idle"))
 		idle(atoi(argv[2]));
 	else
-		errx(2, "usage: bpf-load fentry FUNCTION... | xdp | transient | churn | idle N");
+		errx(2, "usage: bpf-load fentry FUNCTION... | xdp | transient [N] | churn | idle N");
 	return 0;
 }

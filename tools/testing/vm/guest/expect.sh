@@ -72,6 +72,16 @@ expect_upstream_no_worse() {
 	cp /tmp/twin "$claim"
 }
 
+# expect_other_readers TITLE FILE TWIN: the host gives both to hotspot and samply.
+expect_other_readers() {
+	local folder
+
+	folder=$(mktemp -d /results/readers.XXXXXX)
+	echo "$1" >"$folder/title"
+	cp "$2" "$folder/ours"
+	cp "$3" "$folder/twin"
+}
+
 # measure_reads COMMAND...: sets $permille to what the perf in the command reads of the
 # size that /proc/kallsyms had at the last note_truth.
 measure_reads() {

@@ -26,6 +26,15 @@ swap_while_stopped() {
 	workload new hash:xp512
 }
 
+swap_and_switch() {
+	swap
+	kill -USR2 "$recorder"
+	until compgen -G 'switch.data.*' >/dev/null; do
+		sleep 0.2
+	done
+	workload new hash:xp512
+}
+
 # record_swap FILE [OPTION]... COMMAND
 record_swap() {
 	record_during "$@"
@@ -46,8 +55,8 @@ unload_and_load() {
 
 load_and_unload() {
 	mount_module vfat
-	note_truth late
-	workload late files
+	note_truth "$1"
+	workload "$1" files
 	sleep 4
 	unload_module vfat fat
 }
@@ -59,7 +68,7 @@ read_recording() {
 
 run() {
 	# perf dates a change to within 250 ms.
-	local pause=0.5
+	local pause=0.5 files
 
 	load_hash
 	note_truth old
@@ -71,17 +80,25 @@ run() {
 
 	record_swap stopped.data swap_while_stopped
 	expect_names "replaced while perf is stopped" "right=core either=module" stopped.data
-	record_swap tail.data --tail-synthesize swap
+	record_swap tail.data --tail-synthesize -m8 swap
 	expect_names "replaced, --tail-synthesize" right=core,module tail.data
 	record_swap overwrite.data --overwrite swap
 	expect_names "replaced, --overwrite" right=core,module overwrite.data
 	record_swap - swap >pipe.data
 	expect_names "replaced, into a pipe" right=core,module - <pipe.data
 
-	record_during late.data load_and_unload
+	record_swap switch.data --switch-output swap_and_switch
+	files=(switch.data.*)
+	expect_names "replaced, the next file of --switch-output" right=core,module "${files[1]}"
+
+	record_during late.data load_and_unload late
 	read_recording "loaded and unloaded" late.data
 
 	install_modules
+	record_during late.data -B load_and_unload again
+	with_empty_cache without_kcore expect_names "loaded and unloaded, from .ko files" \
+		right=core,module late.data
+
 	with_twin record_during reload.data unload_and_load
 	read_recording "reloaded in place" reload.data
 	expect_upstream_no_worse reload.data

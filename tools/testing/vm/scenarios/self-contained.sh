@@ -24,6 +24,16 @@ work_in_two_files() {
 	"${JOBS[@]}"
 }
 
+# Flame graph tools go by the dso, and know a module by its brackets.
+modules_are_the_kernels() {
+	install_modules
+	record paths.data --no-buildid-mmap workload work files
+	rm -r /lib/modules
+	expect "the build-id table has a module's path" \
+		grep -q '/fat\.ko$' <(perf buildid-list -i paths.data)
+	expect "as root, its frames have its name" grep -qF '([fat])' <(frames paths.data)
+}
+
 run() {
 	local option file number=0
 
@@ -40,6 +50,7 @@ run() {
 	read_anywhere "perf inject" inject.data
 	perf inject -b -i perf.data -o build-ids.data
 	read_anywhere "perf inject -b" build-ids.data
+	modules_are_the_kernels
 
 	for option in -z --threads --overwrite; do
 		record "with$option.data" $option "${JOBS[@]}"

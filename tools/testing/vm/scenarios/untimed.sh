@@ -35,6 +35,22 @@ try() {
 	load_module wp512
 }
 
+swap_and_work() {
+	workload "$1" hash:wp512
+	swap
+	workload "$1-new" hash:xp512
+}
+
+# record_swap FILE NAME [OPTION]...: all of it on one CPU.
+record_swap() {
+	note_truth "$2"
+	taskset -p 1 $BASHPID >/dev/null
+	record_during "$1" --no-timestamp "${@:3}" swap_and_work "$2"
+	taskset -p 3 $BASHPID >/dev/null
+	note_truth "$2-new"
+	swap_hash xp512 wp512
+}
+
 run() {
 	load_hash
 	note_truth warm
@@ -43,4 +59,10 @@ run() {
 
 	try --per-thread thread
 	try --no-timestamp untimed
+
+	record_swap - pipe >pipe.data
+	expect_names "into a pipe, a module is replaced" either=module - <pipe.data
+	# This has no rounds, so nothing tells which samples came first.
+	record_swap threads.data threads --threads
+	expect_names "--threads, a module is replaced" either=module threads.data
 }

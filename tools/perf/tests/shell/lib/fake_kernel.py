@@ -13,6 +13,11 @@ fake_kernel.py record: a perf.data, from lines on stdin:
     comm|exec PID NAME
     fork PID PARENT
     map PID START LENGTH FILE     a process maps a file
+    change KIND NAME START LENGTH [BUILD_ID]   an entry of the history, as a pipe has it;
+                                  KIND is as in kernel-names.txt, and "-" is no name
+    round                         PERF_RECORD_FINISHED_ROUND
+    time TIME                     goes on from that time, which each line advances
+    untimed                       the history goes by rounds
     release|arch|cpuid TEXT       a feature section of the header
   Events before the first sample have no time, as synthesized ones.
 
@@ -30,6 +35,8 @@ KSYMBOL_BPF, KSYMBOL_OOL = 1, 2
 CONTEXTS = {"k": 2**64 - 128, "u": 2**64 - 512}
 RECORD_MMAP, RECORD_COMM, RECORD_FORK = 1, 3, 7
 RECORD_SAMPLE, RECORD_MMAP2, RECORD_KSYMBOL = 9, 10, 17
+RECORD_FINISHED_ROUND, RECORD_EVENT_UPDATE = 68, 78
+CHANGES = ["forget", "load", "unload", "bpf-info", "loss-begins", "loss-ends"]
 
 
 def string(text):
@@ -66,24 +73,42 @@ def process_event(what, pid, args, time):
     return event(RECORD_COMM, misc, struct.pack("ii", pid, pid) + string(args[0]) + ident)
 
 
+def change(args, by_rounds, time):
+    kind, name, start, length, *build_id = args
+    raw = bytes.fromhex("".join(build_id))
+    body = struct.pack("<BBBQQII", by_rounds, CHANGES.index(kind) + 1, len(raw), time,
+                       int(start, 16), int(length, 16), 0)
+    body += raw + name.strip("-").encode() + bytes(2)
+    head = struct.pack("QQ", 0x5349484B, 0)
+    return event(RECORD_EVENT_UPDATE, 0, head + body + bytes(-len(body) % 8))
+
+
 def events(lines):
-    time = 0
+    by_rounds = ["untimed"] in lines
+    time, rounds = 0, 1
     for what, *args in lines:
         if time or what in ("sample", "stack"):
             time += 1000
         ident = struct.pack("iiQ", 1, 1, time)
-        if what == "kernel":
+        if what == "time":
+            time = int(args[0], 16)
+        elif what == "round":
+            rounds += 1
+            yield event(RECORD_FINISHED_ROUND, 0, b"")
+        elif what == "change":
+            yield change(args, by_rounds, rounds if by_rounds else time)
+        elif what == "kernel":
             start, length = int(args[0], 16), int(args[1], 16)
             yield mmap2("[kernel.kallsyms]_text", start, length, start, "".join(args[2:]), ident)
         elif what in ("module", "mmap"):
             yield mmap2(args[0], int(args[1], 16), int(args[2], 16), 0, "".join(args[3:]), ident)
         elif what == "sample":
-            yield sample(1, ["k", *args], time)
+            yield sample(1, ["k", *args], 0 if by_rounds else time)
         elif what == "stack":
             yield sample(int(args[0]), args[1:], time)
         elif what in ("comm", "exec", "fork", "map"):
             yield process_event(what, int(args[0]), args[1:], time)
-        elif what not in HEADER_STRINGS:
+        elif what not in (*HEADER_STRINGS, "untimed"):
             flags = ["load", "unload"].index(what)
             kind = KSYMBOL_BPF if args[2].startswith("bpf_") else KSYMBOL_OOL
             body = struct.pack("QIHH", int(args[0], 16), int(args[1], 16), kind, flags)
