@@ -10,6 +10,7 @@
 #include "build-id.h"
 #include "debug.h"
 #include "dso.h"
+#include "symbol.h"
 #include "unwind-rules.h"
 
 #define for_each_segment(elf, phdr) \
@@ -102,4 +103,14 @@ bool unwind_file__address(const struct unwind_file *file, u64 offset, u64 *addre
 		}
 	}
 	return false;
+}
+
+bool unwind_file__needs_debug_file(struct unwind_file *file, const char *path)
+{
+	if (!file->debug_file_checked) {
+		file->has_debug_frame = filename__has_section(path, ".debug_frame") ||
+					filename__has_section(path, ".zdebug_frame");
+		file->debug_file_checked = true;
+	}
+	return file->has_debug_frame;
 }
