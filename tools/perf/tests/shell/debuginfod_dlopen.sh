@@ -66,7 +66,7 @@ expect "perf buildid-cache --debuginfod" "$(cksum < $served/debuginfo)" \
 if perf check feature -q dwarf; then
 	rm -rf cache
 	expect "perf probe fetches the source" 1 \
-		"$(perf probe -x ./spin -L spin:0-9 2> stderr | grep -c 'count++')"
+		"$(perf probe -x ./spin -L spin:1+4 2> stderr | grep -c 'count++')"
 fi
 
 if ! ldd "$(command -v perf)" | grep -q libdebuginfod; then

@@ -7,10 +7,12 @@
 
 strace -o /dev/null true 2> /dev/null || skip "there is no working strace"
 
-# No file has a rule for this program's frames, so libdwfl looks for .debug_frame.
-build pie gcc -fno-asynchronous-unwind-tables &&
-	try objcopy --only-keep-debug -R .debug_frame prog prog.debug &&
-	try objcopy --strip-all --add-gnu-debuglink=prog.debug prog || finish
+# split [OPTION]...: builds ./prog without .eh_frame, and moves its debug information out.
+split() {
+	build pie gcc -fno-asynchronous-unwind-tables || finish
+	try objcopy --only-keep-debug "$@" ./prog ./prog.debug || finish
+	objcopy --strip-all --add-gnu-debuglink=prog.debug prog
+}
 
 opens() {
 	record -N sh -c "$1"
@@ -18,13 +20,12 @@ opens() {
 	grep -qw leaf output && grep -v ENOENT log | grep -c prog.debug
 }
 
+split -R .debug_frame
 once=$(opens ./prog)
 expect "The debug file is read" 1 $((once > 0))
 expect "Three processes open it as often as one" "$once" "$(opens './prog; ./prog; ./prog')"
 
-build pie gcc -fno-asynchronous-unwind-tables
-objcopy --only-keep-debug prog prog.debug
-objcopy --strip-all --add-gnu-debuglink=prog.debug prog
+split
 record -N ./prog
 expect_stack "A debug file with .debug_frame is used"
 
