@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154 # launcher belongs to perf.sh
+# shellcheck shell=bash disable=SC2154 # some variables belong to the other files
 # What a scenario can expect. Verdicts go to /results/verdicts. Names are judged
 # on the host, which is much faster: a JUDGE line there stands for such a verdict.
 
@@ -86,8 +86,10 @@ expect_other_readers() {
 # size that /proc/kallsyms had at the last note_truth.
 measure_reads() {
 	local calls=read,readv,pread64,preadv,preadv2,sendfile,splice,copy_file_range
-	local launcher=(strace -f --seccomp-bpf -qq -s 0 -e "trace=$calls" -e signal=none
-		-P /proc/kallsyms -A -o /tmp/reads "${launcher[@]}")
+	# A sample in strace's seccomp filter would bring a pass, so it lets the workload go instead.
+	# shellcheck disable=SC2034 # for perf.sh
+	local tracer=(strace -f -b execve -qq -s 0 -e "trace=$calls" -e signal=none
+		-P /proc/kallsyms -A -o /tmp/reads)
 
 	rm -f /tmp/reads
 	"$@"

@@ -5,6 +5,7 @@
 
 which_perf=patched
 launcher=()
+tracer=()
 target=(-a)
 recorded=()
 twin=
@@ -14,7 +15,7 @@ TWIN_HOME=/tmp/twin-home
 SAMPLING=(-e cpu-clock:kI -F 2000)
 
 perf() {
-	PATH=/opt/$which_perf:$PATH "${launcher[@]}" "/opt/$which_perf/perf" "$@"
+	PATH=/opt/$which_perf:$PATH "${launcher[@]}" "${tracer[@]}" "/opt/$which_perf/perf" "$@"
 }
 
 as_user() {
