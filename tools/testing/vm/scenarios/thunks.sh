@@ -7,7 +7,9 @@
 run() {
 	mount_module vfat
 	note_truth work
-	record perf.data -g --kernel-callchains workload work syscalls files
+	# One round of "files" has about three such samples, and sometimes none.
+	record perf.data -g --kernel-callchains workload work syscalls \
+		files files files files files files files files
 
 	if grep -q 'untrained return thunk' /sys/devices/system/cpu/vulnerabilities/retbleed; then
 		expect "a thunk's target is among the callers" has_target
