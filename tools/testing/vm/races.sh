@@ -8,7 +8,7 @@ come_and_go() {
 	bpf-load transient 20
 	bpf-load fentry vfs_mknod
 	swap_hash wp512 xp512
-	sleep 1
+	await_module_check
 	workload work hash:xp512 syscalls
 	rm /sys/fs/bpf/vfs_mknod
 	swap_hash xp512 wp512

@@ -90,15 +90,17 @@ record_during() {
 }
 
 # record_around FILE FUNCTION [OPTION]... workload NAME JOB... wait:NAME JOB...: calls a
-# function of the scenario while the recorded workload waits.
+# function of the scenario while the recorded workload waits, with $recorder as above.
 record_around() {
-	local job
+	local job recorder
 
 	coproc record "$1" "${@:3}"
 	job=$!
-	read -r <&"${COPROC[0]}"
-	"$2"
-	echo >&"${COPROC[1]}"
+	# shellcheck disable=SC2034 # for the function
+	if read -r recorder <&"${COPROC[0]}"; then
+		"$2"
+		echo >&"${COPROC[1]}"
+	fi
 	wait "$job"
 }
 

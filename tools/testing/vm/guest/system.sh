@@ -66,15 +66,13 @@ load_hash() {
 	load_module algif_hash
 	# Newer kernels offer only a few algorithms by default.
 	[ ! -e /proc/sys/crypto/af_alg_restrict ] || echo 0 >/proc/sys/crypto/af_alg_restrict
-	sleep 0.5
+	await_kernel_workers
 	load_module wp512
 }
 
 # remove_module NAME: a socket lets go of its module a moment after it is closed.
 remove_module() {
-	while [ "$(cat "/sys/module/$1/refcnt")" -ne 0 ]; do
-		sleep 0.1
-	done
+	await "$1 has no user" grep -qx 0 "/sys/module/$1/refcnt"
 	rmmod "$1"
 }
 
@@ -95,7 +93,7 @@ swap_hash() {
 			rebuild_module wp512.ko 'wp(?=512|384|256)' $((fillers++)) >/tmp/filler.ko
 			insmod /tmp/filler.ko
 		fi
-		sleep 0.3
+		await_kernel_workers
 	done
 	echo "$2 does not come to $address" >&2
 	return 1
@@ -113,18 +111,25 @@ stop_ftrace() {
 	rmdir "$FTRACE"
 }
 
+# is_jump ADDRESS
+is_jump() {
+	[[ $(objdump -s --start-address="0x$1" --stop-address="$(printf %#x $((0x$1 + 1)))" \
+		/proc/kcore) == *"$1 e9 "* ]]
+}
+
 # Makes the "syscalls" job run through the pages of kprobes. A probe at a function's entry
 # would use ftrace, so this one is at the next instruction, wherever that starts.
 attach_kprobe() {
-	local offset
+	local offset address
 
 	for offset in 5 9 8; do
 		! echo "p:test/inner __task_pid_nr_ns+$offset" >>/sys/kernel/tracing/kprobe_events ||
 			break
 	done 2>/dev/null
 	echo 1 >/sys/kernel/tracing/events/test/inner/enable
-	# The kernel turns the breakpoint into a jump a moment later.
-	sleep 0.5
+	# The kernel lists a probe as optimized before it turns the breakpoint into a jump.
+	address=$(awk '/OPTIMIZED/ { print $1 }' /sys/kernel/debug/kprobes/list)
+	[ -z "$address" ] || await "the kprobe is a jump" is_jump "$address"
 }
 
 # Makes the "syscalls" job run through programs and trampolines that lie side by side.
@@ -135,10 +140,9 @@ attach_fentry() {
 # The kernel frees programs and trampolines some time after their last user has gone.
 detach_bpf() {
 	rm /sys/fs/bpf/*_*
-	sleep 0.5
-	while grep -qE ' bpf_(prog_[0-9a-f]{16}|trampoline_[0-9]+)' /proc/kallsyms; do
-		sleep 0.2
-	done
+	await_kernel_workers
+	await "kallsyms lists no BPF program or trampoline" \
+		lacks ' bpf_(prog_[0-9a-f]{16}|trampoline_[0-9]+)' /proc/kallsyms
 }
 
 # Loads all that "workload NAME syscalls files xdp" can reach.

@@ -6,26 +6,21 @@ terminal() {
 	LC_ALL=C.UTF-8 tmux -f /dev/null "$@"
 }
 
-# open_terminal ARGUMENT...: starts perf with these arguments.
+# open_terminal ARGUMENT...: starts perf with these arguments, as the process $on_terminal.
 open_terminal() {
-	terminal new-session -d -x 160 -y 50 "${launcher[@]}" "/opt/$which_perf/perf" "$@"
+	on_terminal=$(terminal new-session -d -P -F '#{pane_pid}' -x 160 -y 50 \
+		"${launcher[@]}" "/opt/$which_perf/perf" "$@")
 }
 
 screen() {
 	terminal capture-pane -p
 }
 
-# await COMMAND...: tries the command for a minute, and shows the screen if it never succeeds.
-await() {
-	local deadline=$((SECONDS + 60))
-
-	until "$@"; do
-		if [ $SECONDS -ge $deadline ] || ! terminal has-session; then
-			screen | grep . | sed -n 1,12p
-			return 1
-		fi
-		sleep 0.5
-	done
+# await_terminal CONDITION COMMAND...: as await, and shows the screen if that fails.
+await_terminal() {
+	await -p "$on_terminal" "$@" && return
+	screen | grep . | sed -n 1,12p
+	return 1
 }
 
 # shows REGEX
@@ -33,11 +28,24 @@ shows() {
 	[[ $(screen) =~ $1 ]]
 }
 
-# Presses "q" until perf has gone, which also answers a dialog.
+# await_text REGEX
+await_text() {
+	await_terminal "the screen shows $1" shows "$1"
+}
+
+screen_is_not() {
+	[ "$(screen)" != "$1" ]
+}
+
+await_redraw() {
+	await_terminal "the screen is drawn again" screen_is_not "$(screen)"
+}
+
+# Pressing "q" also answers a dialog.
+has_quit() {
+	! terminal send-keys q 2>/dev/null
+}
+
 close_terminal() {
-	for _ in {1..30}; do
-		terminal send-keys q 2>/dev/null || return 0
-		sleep 0.5
-	done
-	terminal kill-server
+	await "perf has quit" has_quit || terminal kill-server
 }

@@ -4,7 +4,7 @@
  *
  * Spends time in chosen parts of the kernel, under the task name NAME. A job is
  * a fixed amount of work, so a guest that is held up still yields its samples.
- * The job "wait:NAME" prints a line, waits for one, and takes that task name.
+ * The job "wait:NAME" prints its parent's pid, waits for a line, and takes that task name.
  * A last job "forever" repeats the others until the process is killed.
  */
 #include <err.h>
@@ -107,7 +107,8 @@ static void wait_and_rename(const char *name)
 {
 	char line[16];
 
-	if (write(STDOUT_FILENO, "\n", 1) != 1 || read(STDIN_FILENO, line, sizeof(line)) <= 0)
+	if (dprintf(STDOUT_FILENO, "%d\n", getppid()) < 0 ||
+	    read(STDIN_FILENO, line, sizeof(line)) <= 0)
 		errx(1, "nobody answers");
 	if (prctl(PR_SET_NAME, name))
 		err(1, "prctl");

@@ -4,14 +4,13 @@
 
 # overflow COMMAND...: the events of what the command loads are among those that are lost.
 overflow() {
-	kill -STOP "$(pidof perf)"
+	stop_recorder
 	taskset 1 bpf-load transient 1500
 	taskset 1 "$@"
-	kill -CONT "$(pidof perf)"
+	# shellcheck disable=SC2154 # record_during and record_around set it
+	kill -CONT "$recorder"
 	# perf has taken note of the loss once it is asleep again.
-	while grep -qv ') S ' /proc/"$(pidof perf)"/task/*/stat; do
-		sleep 0.1
-	done
+	await_idle_recorder
 }
 
 load_unseen() {

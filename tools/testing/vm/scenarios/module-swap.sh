@@ -5,33 +5,32 @@
 
 swap() {
 	workload old hash:wp512
-	sleep "$pause"
+	await_module_check
 	swap_hash wp512 xp512
-	sleep "$pause"
+	await_module_check
 	workload new hash:xp512
 }
 
 # perf reads the symbols of a module that it has not cached while that module lives.
 swap_when_read() {
-	sleep 3
+	await_idle_recorder
 	swap
 }
 
 swap_while_stopped() {
+	stop_recorder
+	workload old hash:wp512
+	swap_hash wp512 xp512
+	workload new hash:xp512
 	# shellcheck disable=SC2154 # record_during sets it
-	kill -STOP "$recorder"
-	pause=0 swap
 	kill -CONT "$recorder"
-	sleep 0.3
+	await_module_check
 	workload new hash:xp512
 }
 
 swap_and_switch() {
 	swap
-	kill -USR2 "$recorder"
-	until compgen -G 'switch.data.*' >/dev/null; do
-		sleep 0.2
-	done
+	switch_output switch.data
 	workload new hash:xp512
 }
 
@@ -43,13 +42,13 @@ record_swap() {
 
 unload_and_load() {
 	workload old hash:wp512
-	sleep "$pause"
+	await_module_check
 	load_module md4
 	rmmod md4
 	workload old hash:wp512
-	sleep "$pause"
+	await_module_check
 	swap_hash wp512 wp512
-	sleep "$pause"
+	await_module_check
 	workload old hash:wp512
 }
 
@@ -57,7 +56,7 @@ load_and_unload() {
 	mount_module vfat
 	note_truth "$1"
 	workload "$1" files
-	sleep 4
+	await_idle_recorder
 	unload_module vfat fat
 }
 
@@ -67,8 +66,7 @@ read_recording() {
 }
 
 run() {
-	# perf dates a change to within 250 ms.
-	local pause=0.5 files
+	local files
 
 	load_hash
 	note_truth old

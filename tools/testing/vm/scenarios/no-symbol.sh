@@ -29,7 +29,7 @@ beside_a_trampoline() {
 replaced_by_a_program() {
 	note_truth filter
 	with_twin record filter.data workload filter filtered
-	sleep 0.5
+	await_kernel_workers
 	bpf-load idle 8000
 	expect_names "a program where a filter was" right=core,nosymbol filter.data
 	expect_names "a program where a filter was, upstream's recording" right=core,nosymbol \

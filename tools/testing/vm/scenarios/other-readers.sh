@@ -6,12 +6,12 @@
 everything() {
 	workload before hash:wp512
 	bpf-load transient 50
-	sleep 0.5
+	await_module_check
 	swap_hash wp512 xp512
-	sleep 0.5
+	await_module_check
 	note_truth "$1"
 	workload "$1" hash:xp512 xdp filtered
-	sleep 1
+	await_idle_recorder
 }
 
 load_slowly() {

@@ -2,8 +2,11 @@
 # shellcheck shell=bash
 # A record with few file descriptors or little room, where upstream still succeeds.
 
-WORK='workload work hash:wp512; insmod /opt/kernel/modules/md4.ko; sleep 0.2; rmmod md4
-	workload work syscalls'
+come_and_go() {
+	insmod /opt/kernel/modules/md4.ko
+	await_idle_recorder
+	rmmod md4
+}
 
 # record_with_files LIMIT: without CAP_SYS_RESOURCE, perf cannot raise the limit.
 record_with_files() {
@@ -11,7 +14,7 @@ record_with_files() {
 	local launcher=(prlimit --nofile="$1" setpriv --bounding-set=-sys_resource)
 
 	rm -f few.data
-	record few.data -a sh -c "$WORK"
+	record_around few.data come_and_go -a workload work hash:wp512 wait:work syscalls
 }
 
 # is_enough LIMIT: the record succeeds, and has samples of the workload.
@@ -28,7 +31,9 @@ starve_and_load() {
 		free=$((free + 1))
 	done
 	prlimit --pid "$recorder" --nofile="$((free > 8 ? free : 8)):"
-	sh -c "$WORK"
+	workload work hash:wp512
+	come_and_go
+	workload work syscalls
 	prlimit --pid "$recorder" --nofile=1024:
 }
 

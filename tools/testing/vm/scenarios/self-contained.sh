@@ -15,12 +15,7 @@ read_anywhere() {
 
 work_in_two_files() {
 	"${JOBS[@]}"
-	# shellcheck disable=SC2154 # record_during sets it
-	kill -USR2 "$recorder"
-	until compgen -G 'switch.data.*' >/dev/null; do
-		kill -0 "$recorder"
-		sleep 0.2
-	done
+	switch_output switch.data
 	"${JOBS[@]}"
 }
 

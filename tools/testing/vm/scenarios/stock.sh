@@ -34,12 +34,12 @@ top_survives() {
 
 	# An emulated perf cannot keep up with the default rate.
 	open_terminal top -F 200 -d 1 -s comm,sym
-	await shows Overhead && "$@" || status=1
+	await_text Overhead && "$@" || status=1
 	# The samples that the command caused are on their way to the screen.
-	sleep 2
+	await_redraw && await_redraw || status=1
 	workload later-task syscalls forever &
 	later=$!
-	await shows later-task && ! shows 'Press any key' || status=1
+	await_text later-task && ! shows 'Press any key' || status=1
 	kill $later
 	close_terminal
 	return $status
@@ -53,8 +53,9 @@ report_shows_no_dialog() {
 	local status=0
 
 	open_terminal report -i "$1"
-	await shows 'Overhead|Press any key' || status=1
-	sleep 1
+	await_text 'Overhead|Press any key' || status=1
+	# shellcheck disable=SC2154 # open_terminal sets it
+	await_terminal "perf waits for a key" polls "/proc/$on_terminal" || status=1
 	! screen | grep -B 8 'Press any key' || status=1
 	close_terminal
 	return $status

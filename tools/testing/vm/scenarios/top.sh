@@ -2,15 +2,13 @@
 # shellcheck shell=bash
 # perf top, which looks symbols up from several threads while the kernel changes.
 
-# Waits until perf top has drawn its table twice more.
-await_tables() {
-	local wanted
+has_tables() {
+	[ "$(grep -c PerfTop /tmp/top)" -ge "$1" ]
+}
 
-	wanted=$(($(grep -c PerfTop /tmp/top) + 2))
-	until [ "$(grep -c PerfTop /tmp/top)" -ge $wanted ]; do
-		kill -0 "$top"
-		sleep 0.2
-	done
+await_tables() {
+	await -p "$top" "perf top has drawn its table twice more" \
+		has_tables $(($(grep -c PerfTop /tmp/top) + 2))
 }
 
 # perf top drops samples while it is a second behind, as it is during an emulated pass
@@ -21,7 +19,7 @@ work_until_shown() {
 	for _ in {1..10}; do
 		! grep -q ' bpf_trampoline_' /tmp/top || shown=yes
 		workload work syscalls files xdp
-		await_tables
+		await_tables || return
 		[ -z "$shown" ] || return 0
 	done
 }

@@ -4,15 +4,15 @@
 # and BPF programs go. The samples from before the change are still in the ring then.
 
 swap() {
-	sleep 0.3
+	await_module_check
 	swap_hash wp512 xp512
-	sleep 0.3
+	await_module_check
 }
 
 unload() {
-	sleep 0.3
+	await_module_check
 	remove_module wp512
-	sleep 0.3
+	await_module_check
 }
 
 # try OPTION NAME: on one CPU, a task's name is ahead of its samples in the file.
