@@ -7,8 +7,9 @@ quote = '$(subst ','\'',$1)'
 PERF_VARS := $(foreach v,$(sort $(filter-out $(OURS),$(.VARIABLES))),$(if \
 	$(findstring command line,$(origin $v)),$(call quote,$v=$(value $v))))
 
-HOST_TESTS := scripts/lint tools/testing/series-tests tools/testing/same-output \
-	tools/testing/same-profile tools/testing/stored/run tools/testing/build-system
+HOST_TESTS := scripts/lint tools/testing/layers tools/testing/series-tests \
+	tools/testing/same-output tools/testing/same-profile tools/testing/stored/run \
+	tools/testing/build-system
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:

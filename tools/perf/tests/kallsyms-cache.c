@@ -210,13 +210,13 @@ static int truncated(struct fake_root *root)
 }
 
 /* Asks for the cached module, for a recording from a machine of some architecture. */
-static enum kernel_names module_names(struct fake_root *root, const char *arch)
+static bool is_named(struct fake_root *root, const char *arch)
 {
 	struct kernel_module module = { .name = "[m]", .start = MODULE_2, .size = 4096, };
-	enum kernel_names result = KERNEL_NAMES_UNLOCATED;
-	struct placed_table placed = {};
+	struct placed_symtab placed = {};
 	struct machine machine;
 	struct perf_env env;
+	bool result = false;
 
 	perf_env__init(&env);
 	env.arch = strdup(arch);
@@ -231,7 +231,7 @@ static enum kernel_names module_names(struct fake_root *root, const char *arch)
 		result = kernel_symbols__module(machine.kernel_symbols, &module, /*whole=*/true,
 						&placed);
 	}
-	kallsyms_table__put(placed.table);
+	kernel_symtab__put(placed.table);
 	machine__exit(&machine);
 	perf_env__exit(&env);
 	return result;
@@ -240,9 +240,9 @@ static enum kernel_names module_names(struct fake_root *root, const char *arch)
 static int errata(struct fake_root *root)
 {
 	TEST_ASSERT_VAL("first boot", !first_boot(root));
-	TEST_ASSERT_VAL("x86", module_names(root, "x86_64") == KERNEL_NAMES_FOUND);
-	TEST_ASSERT_VAL("s390", module_names(root, "s390") == KERNEL_NAMES_ABSENT);
-	TEST_ASSERT_VAL("arm64", module_names(root, "aarch64") == KERNEL_NAMES_ABSENT);
+	TEST_ASSERT_VAL("x86", is_named(root, "x86_64"));
+	TEST_ASSERT_VAL("s390", !is_named(root, "s390"));
+	TEST_ASSERT_VAL("arm64", !is_named(root, "aarch64"));
 	return TEST_OK;
 }
 

@@ -10,6 +10,7 @@
 #include "kernel-symbols/table.h"
 #include "kernel-symbols/history.h"
 #include "kernel-symbols/names.h"
+#include "kernel-symbols/recording.h"
 #include "strbuf.h"
 #include "tests.h"
 
@@ -58,16 +59,16 @@ static int encode(struct fake_root *root)
 	struct kernel_module module = { .name = "[m]", .start = 0x8000, };
 	static const u64 hits[] = { 0x8020, 0x1210, 0x7000, };
 	struct strbuf out = STRBUF_INIT;
-	struct kallsyms_scan scan = {};
+	struct kernel_scan scan = {};
 	bool same = false;
 
 	build_id__init(&module.bid, (const u8 *)"id", 2);
 	if (!fake_root__printf(root, "/proc/kallsyms",
 			       "1000 T _text\n1100 T alpha\n1200 t beta\n1300 T _etext\n"
 			       "8010 t m_read\t[m]\n") &&
-	    !kallsyms_scan__read(&scan, root->kallsyms, /*root_dir=*/NULL, /*copy=*/NULL)) {
-		struct placed_table image = { .table = scan.image, .end = 0x2000, };
-		struct placed_table text = { scan.modules.entries[0]->table, .end = 0x9000, };
+	    !kernel_scan__read(&scan, root->kallsyms, /*root_dir=*/NULL, /*copy=*/NULL)) {
+		struct placed_symtab image = { .table = scan.image, .end = 0x2000, };
+		struct placed_symtab text = { scan.modules.entries[0]->table, .end = 0x9000, };
 
 		same = !add_head(&out, &module) &&
 		       !kernel_names__add(&out, NULL, &image, hits, ARRAY_SIZE(hits)) &&
@@ -76,7 +77,7 @@ static int encode(struct fake_root *root)
 		       !memcmp(out.buf, head_2, sizeof(head_2)) &&
 		       !memcmp(out.buf + sizeof(head_2), version_1, sizeof(version_1));
 	}
-	kallsyms_scan__exit(&scan);
+	kernel_scan__exit(&scan);
 	strbuf_release(&out);
 	return same ? TEST_OK : TEST_FAIL;
 }
@@ -90,7 +91,7 @@ static int test__encode(struct test_suite *test __maybe_unused, int subtest __ma
 static bool decodes(const u8 *bytes, size_t size, u32 version, u64 *beta)
 {
 	struct kernel_history *history = kernel_history__new(KERNEL_CLOCK_SAMPLES);
-	struct kallsyms_scan scan = {};
+	struct kernel_scan scan = {};
 	void *copy = memdup(bytes, size);
 	u64 tail;
 	bool sound = copy && history &&
@@ -98,8 +99,8 @@ static bool decodes(const u8 *bytes, size_t size, u32 version, u64 *beta)
 
 	*beta = 0;
 	if (sound && scan.image)
-		kallsyms_table__lookup(scan.image, "beta", beta);
-	kallsyms_scan__exit(&scan);
+		kernel_symtab__lookup(scan.image, "beta", beta);
+	kernel_scan__exit(&scan);
 	kernel_history__delete(history);
 	free(copy);
 	return sound;

@@ -16,23 +16,23 @@
 /* Scans a running kernel that has the modules y and w. Returns how many functions y has. */
 static int functions_of_y(struct fake_root *root, const char *lines)
 {
-	struct kallsyms_scan scan = {};
+	struct kernel_scan scan = {};
 	int nr = -1;
 
 	if (!fake_root__printf(root, "/proc/kallsyms", IMAGE "%s", lines) &&
 	    !fake_root__printf(root, "/proc/modules", "y 4096 0 - Live 0xffffffffc0000000\n"
 						      "w 4096 0 - Live 0xffffffffc0100000\n") &&
-	    !kallsyms_scan__read(&scan, root->kallsyms, root->dir, /*copy=*/NULL) &&
-	    kallsyms_table__nr(scan.image) == 3) {
-		struct kallsyms_table *table = module_list__find(&scan.modules, "[y]")->table;
+	    !kernel_scan__read(&scan, root->kallsyms, root->dir, /*copy=*/NULL) &&
+	    kernel_symtab__nr(scan.image) == 3) {
+		struct kernel_symtab *table = kernel_modlist__find(&scan.modules, "[y]")->table;
 
-		nr = table ? kallsyms_table__nr(table) : 0;
+		nr = table ? kernel_symtab__nr(table) : 0;
 	}
-	kallsyms_scan__exit(&scan);
+	kernel_scan__exit(&scan);
 	return nr;
 }
 
-static int disturbed(struct fake_root *root)
+static int raced(struct fake_root *root)
 {
 	static const char * const whole = Y(1) Y(2) Y(3) Y(4) W(1);
 
@@ -60,33 +60,33 @@ static int disturbed(struct fake_root *root)
 	return TEST_OK;
 }
 
-static int check_ends(const struct kallsyms_scan *scan)
+static int check_ends(const struct kernel_scan *scan)
 {
-	const struct kallsyms_table *y = module_list__find(&scan->modules, "[y]")->table;
+	const struct kernel_symtab *y = kernel_modlist__find(&scan->modules, "[y]")->table;
 	u64 addr;
 
-	TEST_ASSERT_VAL("_etext", kallsyms_table__bound(scan->image, KALLSYMS_ETEXT, &addr) &&
+	TEST_ASSERT_VAL("_etext", kernel_symtab__bound(scan->image, KALLSYMS_ETEXT, &addr) &&
 				  addr == 0xffffffff81000200);
-	TEST_ASSERT_VAL("by name", kallsyms_table__lookup(y, "y2", &addr) &&
+	TEST_ASSERT_VAL("by name", kernel_symtab__lookup(y, "y2", &addr) &&
 				   addr == 0xffffffffc0000200);
-	TEST_ASSERT_VAL("sorted", !strcmp(kallsyms_table__name(y, 0), "y1"));
-	TEST_ASSERT_VAL("to the next", kallsyms_table__end(y, 0) == 0xffffffffc0000200);
-	TEST_ASSERT_VAL("to the end of the page", kallsyms_table__end(y, 1) == 0xffffffffc0001000);
+	TEST_ASSERT_VAL("sorted", !strcmp(kernel_symtab__name(y, 0), "y1"));
+	TEST_ASSERT_VAL("to the next", kernel_symtab__end(y, 0) == 0xffffffffc0000200);
+	TEST_ASSERT_VAL("to the end of the page", kernel_symtab__end(y, 1) == 0xffffffffc0001000);
 	TEST_ASSERT_VAL("BPF is no module", scan->modules.nr == 1);
-	TEST_ASSERT_VAL("owner", !strcmp(kallsyms_table__owner(scan->dynamic, 2), "[bpf]"));
+	TEST_ASSERT_VAL("owner", !strcmp(kernel_symtab__owner(scan->dynamic, 2), "[bpf]"));
 	return TEST_OK;
 }
 
 static int ends(struct fake_root *root)
 {
-	struct kallsyms_scan scan = {};
+	struct kernel_scan scan = {};
 	int ret = TEST_FAIL;
 
 	if (!fake_root__printf(root, "/proc/kallsyms",
 			       IMAGE Y(2) Y(1) "ffffffffc0003000 t bpf_prog_0\t[bpf]\n") &&
-	    !kallsyms_scan__read(&scan, root->kallsyms, /*root_dir=*/NULL, /*copy=*/NULL))
+	    !kernel_scan__read(&scan, root->kallsyms, /*root_dir=*/NULL, /*copy=*/NULL))
 		ret = check_ends(&scan);
-	kallsyms_scan__exit(&scan);
+	kernel_scan__exit(&scan);
 	return ret;
 }
 
@@ -95,14 +95,14 @@ static int test__ends(struct test_suite *test __maybe_unused, int subtest __mayb
 	return fake_root__run(ends);
 }
 
-static int test__disturbed(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
+static int test__raced(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
 {
-	return fake_root__run(disturbed);
+	return fake_root__run(raced);
 }
 
 static struct test_case tests__kallsyms_scan[] = {
 	TEST_CASE("Order, ends and owners", ends),
-	TEST_CASE("Modules that come or go during the pass", disturbed),
+	TEST_CASE("Modules that come or go during the pass", raced),
 	{ .name = NULL, }
 };
 

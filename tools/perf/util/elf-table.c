@@ -8,6 +8,8 @@
 #include <linux/kernel.h>
 #include <linux/zalloc.h>
 
+#include "dso.h"
+#include "lazy-symbols.h"
 #include "symbol.h"
 
 /* .symtab, .dynsym, and the .dynsym of the program itself after a .gnu_debugdata. */
@@ -16,6 +18,7 @@
 
 /**
  * struct elf_table - See the header.
+ * @lazy: What the dso points to.
  * @dso: The owner.
  * @rows: The symbols. Those at one address, a group, stay in file order.
  * @nr: Their number.
@@ -26,6 +29,7 @@
  * @nr_sections: Their number.
  */
 struct elf_table {
+	struct lazy_symbols lazy;
 	struct dso *dso;
 	struct elf_row *rows;
 	size_t nr;
@@ -35,28 +39,6 @@ struct elf_table {
 	size_t strings_size;
 	unsigned int nr_sections;
 };
-
-struct elf_table *elf_table__new(struct dso *dso)
-{
-	struct elf_table *table = zalloc(sizeof(*table));
-
-	if (table)
-		table->dso = dso;
-	return table;
-}
-
-void elf_table__delete(struct elf_table *table)
-{
-	if (!table)
-		return;
-
-	for (unsigned int i = 0; i < table->nr_sections; i++)
-		free(table->strings[i]);
-	free(table->made);
-	free(table->reach);
-	free(table->rows);
-	free(table);
-}
 
 int elf_table__add_section(struct elf_table *table, size_t nr, int fd, off_t offset, size_t size)
 {
@@ -120,7 +102,7 @@ static int elf_table__sort(struct elf_table *table)
 	return 0;
 }
 
-ssize_t elf_table__finish(struct elf_table *table)
+static ssize_t elf_table__index(struct elf_table *table)
 {
 	u64 reach = 0;
 
@@ -160,8 +142,7 @@ static struct symbol *elf_table__new_symbol(struct elf_table *table, const struc
  * Returns the symbol for the group that starts at row @first. Its end and its
  * name are chosen as in a whole tree: after each section, by the same functions.
  */
-static struct symbol *elf_table__get(struct elf_table *table, size_t first,
-				     struct rb_root_cached *tree)
+static struct symbol *elf_table__get(struct elf_table *table, size_t first)
 {
 	const struct elf_row *rows = table->rows;
 	struct rb_root_cached group = RB_ROOT_CACHED;
@@ -192,7 +173,7 @@ static struct symbol *elf_table__get(struct elf_table *table, size_t first,
 	if (!sym || sym == &next)
 		return NULL;
 
-	symbols__insert(tree, sym);
+	symbols__insert(table->lazy.tree, sym);
 	table->made[first] = sym;
 	return sym;
 }
@@ -204,7 +185,7 @@ static size_t elf_table__group(const struct elf_table *table, size_t idx)
 	return idx;
 }
 
-struct symbol *elf_table__find(struct elf_table *table, u64 addr, struct rb_root_cached *tree)
+static struct symbol *elf_table__search(struct elf_table *table, u64 addr)
 {
 	const struct elf_row *rows = table->rows;
 	size_t above = 0, high = table->nr;
@@ -224,21 +205,69 @@ struct symbol *elf_table__find(struct elf_table *table, u64 addr, struct rb_root
 
 	for (size_t i = above; i-- && table->reach[i] > addr;) {
 		if (addr - rows[i].start < rows[i].size) {
-			sym = elf_table__get(table, elf_table__group(table, i), tree);
+			sym = elf_table__get(table, elf_table__group(table, i));
 			if (sym && addr < sym->end)
 				return sym;
 		}
 	}
 
 	/* A symbol with no size, such as a label, gets only what no size covers. */
-	sym = elf_table__get(table, elf_table__group(table, above - 1), tree);
+	sym = elf_table__get(table, elf_table__group(table, above - 1));
 	return sym && addr < sym->end ? sym : NULL;
 }
 
-void elf_table__make_all(struct elf_table *table, struct rb_root_cached *tree)
+static struct symbol *elf_table__find(struct lazy_symbols *lazy, u64 addr)
 {
+	/* The symbols of the PLT are only in the tree. */
+	return elf_table__search(container_of(lazy, struct elf_table, lazy), addr) ?:
+	       symbols__find(lazy->tree, addr);
+}
+
+static bool elf_table__make(struct lazy_symbols *lazy, symbol_name_match_t match __maybe_unused,
+			    void *arg __maybe_unused)
+{
+	struct elf_table *table = container_of(lazy, struct elf_table, lazy);
+
 	for (size_t i = 0; i < table->nr; i++) {
 		if (!i || table->rows[i].start != table->rows[i - 1].start)
-			elf_table__get(table, i, tree);
+			elf_table__get(table, i);
 	}
+	return true;
+}
+
+static void elf_table__delete(struct lazy_symbols *lazy)
+{
+	struct elf_table *table = container_of(lazy, struct elf_table, lazy);
+
+	for (unsigned int i = 0; i < table->nr_sections; i++)
+		free(table->strings[i]);
+	free(table->made);
+	free(table->reach);
+	free(table->rows);
+	free(table);
+}
+
+struct elf_table *elf_table__new(struct dso *dso)
+{
+	static const struct lazy_symbols_ops ops = {
+		.find = elf_table__find, .make = elf_table__make, .delete = elf_table__delete,
+	};
+	struct elf_table *table = zalloc(sizeof(*table));
+
+	if (table) {
+		lazy_symbols__init(&table->lazy, &ops, dso__symbols(dso));
+		table->dso = dso;
+	}
+	return table;
+}
+
+ssize_t elf_table__finish(struct elf_table *table)
+{
+	ssize_t nr = elf_table__index(table);
+
+	if (nr > 0)
+		dso__set_lazy_symbols(table->dso, &table->lazy);
+	else
+		lazy_symbols__delete(&table->lazy);
+	return nr;
 }

@@ -7,8 +7,6 @@
 #include <linux/types.h>
 
 struct dso;
-struct rb_root_cached;
-struct symbol;
 
 /*
  * The ELF symbols of a user program, sorted by address, for struct lazy_symbols.
@@ -32,7 +30,6 @@ struct elf_row {
 };
 
 struct elf_table *elf_table__new(struct dso *dso);
-void elf_table__delete(struct elf_table *table);
 
 /*
  * Starts a section with at most @nr symbols, whose string table is at @offset of
@@ -41,11 +38,7 @@ void elf_table__delete(struct elf_table *table);
 int elf_table__add_section(struct elf_table *table, size_t nr, int fd, off_t offset, size_t size);
 void elf_table__add(struct elf_table *table, struct elf_row row);
 
-/* Makes the table ready for look-ups. Returns the number of symbols, or -ENOMEM. */
+/* Gives the table to its dso, or frees it if it is empty. Returns its size, or -ENOMEM. */
 ssize_t elf_table__finish(struct elf_table *table);
-
-/* These put each symbol that they make into @tree, which owns it. */
-struct symbol *elf_table__find(struct elf_table *table, u64 addr, struct rb_root_cached *tree);
-void elf_table__make_all(struct elf_table *table, struct rb_root_cached *tree);
 
 #endif /* __PERF_ELF_TABLE_H */

@@ -18,6 +18,7 @@
 
 #include "addr_location.h"
 #include "callchain.h"
+#include "kernel-symbols/naming.h"
 #include "event.h"
 #include "hashmap.h"
 #include "machine.h"
@@ -227,13 +228,6 @@ bool perf_sample__has_plain_callchain(const struct perf_sample *sample)
 	return sample->callchain && !sample->branch_stack && !sample->deferred_callchain;
 }
 
-static u64 machine__nr_unresolved(const struct machine *machine)
-{
-	const struct unresolved *unresolved = &machine->unresolved;
-
-	return unresolved->nr_image + unresolved->nr_module + unresolved->nr_other;
-}
-
 /* Resolves the call chain of @sample, and keeps it under @key if that is not NULL. */
 static struct stack_part *stack_table__resolve(struct stack_table *table, int context,
 					       const struct part_key *key, struct addr_location *al,
@@ -241,7 +235,7 @@ static struct stack_part *stack_table__resolve(struct stack_table *table, int co
 {
 	struct machine *machine = maps__machine(thread__maps(al->thread));
 	struct callchain_cursor *cursor = get_tls_callchain_cursor();
-	u64 nr_unresolved = machine__nr_unresolved(machine);
+	u64 nr_unresolved = kernel_unresolved__nr(machine);
 	struct part_entry **slot = &table->unkeyed[context];
 	struct symbol *parent = NULL;
 	struct stack_part *part;
@@ -252,7 +246,7 @@ static struct stack_part *stack_table__resolve(struct stack_table *table, int co
 		return ERR_PTR(err < 0 ? err : -EINVAL);
 
 	/* An unresolved kernel address is to be counted each time. */
-	if (key && machine__nr_unresolved(machine) == nr_unresolved)
+	if (key && kernel_unresolved__nr(machine) == nr_unresolved)
 		slot = stack_table__slot(table, context, key);
 	else
 		key = NULL;

@@ -10,6 +10,7 @@
 
 #include "kernel-symbols/history.h"
 #include "kernel-symbols/names.h"
+#include "kernel-symbols/recording.h"
 #include "kernel-symbols/scan.h"
 #include "kernel-symbols/table.h"
 #include "machine.h"
@@ -33,15 +34,15 @@ int arch__compare_symbol_names(const char *namea, const char *nameb)
 	return strcmp(namea, nameb);
 }
 
-static void check_table(const struct kallsyms_table *table)
+static void check_table(const struct kernel_symtab *table)
 {
-	for (u32 i = 0; i < kallsyms_table__nr(table); i++) {
-		u64 addr = kallsyms_table__addr(table, i);
+	for (u32 i = 0; i < kernel_symtab__nr(table); i++) {
+		u64 addr = kernel_symtab__addr(table, i);
 
-		assert(kallsyms_table__find_name(table, kallsyms_table__name(table, i),
-						 KALLSYMS_NONE) <= i);
-		assert(kallsyms_table__count_below(table, addr) <= i);
-		assert(kallsyms_table__end(table, i) >= addr);
+		assert(kernel_symtab__find_name(table, kernel_symtab__name(table, i),
+						SYMTAB_NONE) <= i);
+		assert(kernel_symtab__count_below(table, addr) <= i);
+		assert(kernel_symtab__end(table, i) >= addr);
 	}
 }
 
@@ -63,7 +64,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	for (u32 version = 1; version <= 2; version++) {
 		struct kernel_history *history = kernel_history__new(KERNEL_CLOCK_SAMPLES);
-		struct kallsyms_scan scan = {};
+		struct kernel_scan scan = {};
 		struct kernel_module *module;
 		u64 tail_offset;
 
@@ -71,10 +72,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 			check_history(history);
 			if (scan.image)
 				check_table(scan.image);
-			module_list__for_each(&scan.modules, module)
+			kernel_modlist__for_each(&scan.modules, module)
 				check_table(module->table);
 		}
-		kallsyms_scan__exit(&scan);
+		kernel_scan__exit(&scan);
 		kernel_history__delete(history);
 	}
 	return 0;

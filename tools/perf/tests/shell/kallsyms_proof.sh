@@ -30,6 +30,8 @@ fake_record "$live_kernel" "module [m] ffffffffc0000000 3000 $FAKE_ID" "sample f
 expect "A copy of kallsyms from this boot" "m_read+0x10" "$(names)"
 touch -d 2001-01-01 "$copy"
 expect "One from an earlier boot with the same _text" "[unknown]" "$(names)"
+touch -d 2002-01-01 perf.data
+expect "The same for a recording from some earlier boot" "[unknown]" "$(names)"
 
 # The cached text has the module's name, but not its build id.
 copy=$(cache_entry "$FAKE_ID")/kallsyms

@@ -47,4 +47,11 @@ echo 'mine: /** @flamegraph_json **/' > template
 perf script report flamegraph -- --template "$HOME/template" > stdout 2> stderr
 expect "A template is used" 1 "$(grep -c '^mine: {"n": "all"' flamegraph.html)"
 
+if perf record -q -o /dev/null true 2> stderr; then
+	rm perf.data flamegraph.html
+	perf script flamegraph true > stdout 2> stderr
+	expect "With a command, it does not look for perf.data" "flamegraph.html 0" \
+		"$(ls flamegraph.html) $(grep -c perf.data stderr)"
+fi
+
 finish

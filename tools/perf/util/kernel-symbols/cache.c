@@ -51,34 +51,34 @@ static char *module_path(const struct build_id *kernel, const struct kernel_modu
 	return path;
 }
 
-struct kallsyms_table *kallsyms_cache__image(const struct build_id *kernel,
-					     enum kallsyms_access access)
+struct kernel_symtab *kernel_cache__image(const struct build_id *kernel,
+					  enum symtab_access access)
 {
 	char path[PATH_MAX];
 
-	return kallsyms_file__read(entry_path(kernel, IMAGE_TABLE, path), kernel, access);
+	return kernel_file__read(entry_path(kernel, IMAGE_TABLE, path), kernel, access);
 }
 
-struct kallsyms_table *kallsyms_cache__bounds(const struct build_id *kernel)
+struct kernel_symtab *kernel_cache__bounds(const struct build_id *kernel)
 {
 	char path[PATH_MAX];
 
-	return kallsyms_file__read(entry_path(kernel, BOUNDS_TABLE, path), kernel, KALLSYMS_READ);
+	return kernel_file__read(entry_path(kernel, BOUNDS_TABLE, path), kernel, SYMTAB_READ);
 }
 
-struct kallsyms_table *kallsyms_cache__module(const struct build_id *kernel,
-					      const struct kernel_module *module)
+struct kernel_symtab *kernel_cache__module(const struct build_id *kernel,
+					   const struct kernel_module *module)
 {
 	char path[PATH_MAX];
 
 	if (!build_id__is_defined(&module->bid))
 		return NULL;
 
-	return kallsyms_file__read(module_path(kernel, module, path), &module->bid, KALLSYMS_READ);
+	return kernel_file__read(module_path(kernel, module, path), &module->bid, SYMTAB_READ);
 }
 
-bool kallsyms_cache__knows_other_build(const struct build_id *kernel,
-				       const struct kernel_module *module)
+bool kernel_cache__knows_other_build(const struct build_id *kernel,
+				     const struct kernel_module *module)
 {
 	char path[PATH_MAX], sbuild_id[SBUILD_ID_SIZE];
 	struct strlist *tables = lsdir(entry_path(kernel, MODULE_TABLES, path),
@@ -98,7 +98,7 @@ bool kallsyms_cache__knows_other_build(const struct build_id *kernel,
 	return found;
 }
 
-bool kallsyms_cache__is_writable(void)
+bool kernel_cache__is_writable(void)
 {
 	struct rlimit limit;
 	char parent[PATH_MAX];
@@ -147,7 +147,7 @@ static void remove_old_temp_files(const struct build_id *kernel)
 
 /* Writes @table or else @text. The file appears whole or not at all, for its owner only. */
 static void save_file(const struct build_id *kernel, const char *path,
-		      const struct kallsyms_table *table, const struct build_id *bid,
+		      const struct kernel_symtab *table, const struct build_id *bid,
 		      const char *text, size_t size)
 {
 	char temp[PATH_MAX];
@@ -172,7 +172,7 @@ static void save_file(const struct build_id *kernel, const char *path,
 	}
 
 	if (table)
-		kallsyms_file__write(file, table, bid);
+		kernel_file__write(file, table, bid);
 	else
 		fwrite(text, 1, size, file);
 
@@ -182,21 +182,21 @@ static void save_file(const struct build_id *kernel, const char *path,
 }
 
 static void save_table(const struct build_id *kernel, const char *path,
-		       const struct kallsyms_table *table, const struct build_id *bid)
+		       const struct kernel_symtab *table, const struct build_id *bid)
 {
-	struct kallsyms_table *old = kallsyms_file__read(path, bid, KALLSYMS_READ);
+	struct kernel_symtab *old = kernel_file__read(path, bid, SYMTAB_READ);
 
 	/* A module that has been stripped keeps its build id. */
 	if (!old || (bid != kernel &&
 		     module_sizes__exceed(&table->header.module, &old->header.module)))
-		save_file(kernel, path, table, bid, NULL, kallsyms_file__size(table));
-	kallsyms_table__put(old);
+		save_file(kernel, path, table, bid, NULL, kernel_file__size(table));
+	kernel_symtab__put(old);
 }
 
-static void save_bounds(const struct build_id *kernel, const struct kallsyms_table *image)
+static void save_bounds(const struct build_id *kernel, const struct kernel_symtab *image)
 {
-	u32 bucket = KALLSYMS_NONE;
-	struct kallsyms_table bounds = { .header = image->header, .buckets = &bucket, };
+	u32 bucket = SYMTAB_NONE;
+	struct kernel_symtab bounds = { .header = image->header, .buckets = &bucket, };
 	char path[PATH_MAX];
 
 	bounds.header.nr = 0;
@@ -205,8 +205,8 @@ static void save_bounds(const struct build_id *kernel, const struct kallsyms_tab
 	save_table(kernel, entry_path(kernel, BOUNDS_TABLE, path), &bounds, kernel);
 }
 
-void kallsyms_cache__save(const struct build_id *kernel, const struct kallsyms_scan *scan,
-			  const char *text, size_t size)
+void kernel_cache__save(const struct build_id *kernel, const struct kernel_scan *scan,
+			const char *text, size_t size)
 {
 	char path[PATH_MAX], sbuild_id[SBUILD_ID_SIZE];
 	struct kernel_module *module;
@@ -225,14 +225,14 @@ void kallsyms_cache__save(const struct build_id *kernel, const struct kallsyms_s
 	sigfillset(&all);
 	pthread_sigmask(SIG_BLOCK, &all, &old);
 
-	if (text && !scan->disturbed)
+	if (text && !scan->raced)
 		save_file(kernel, entry_path(kernel, "kallsyms", path), NULL, NULL, text, size);
 	save_table(kernel, entry_path(kernel, IMAGE_TABLE, path), scan->image, kernel);
 	save_bounds(kernel, scan->image);
 
 	if (scan->modules.nr)
 		mkdir(entry_path(kernel, MODULE_TABLES, path), 0755);
-	module_list__for_each(&scan->modules, module) {
+	kernel_modlist__for_each(&scan->modules, module) {
 		if (module->table && !module->table->base_is_guess &&
 		    build_id__is_defined(&module->bid))
 			save_table(kernel, module_path(kernel, module, path), module->table,

@@ -8,7 +8,7 @@
 #include "table.h"
 
 struct build_id;
-struct kallsyms_scan;
+struct kernel_scan;
 struct kernel_module;
 
 /*
@@ -18,22 +18,22 @@ struct kernel_module;
  */
 
 /* These return a table with an arbitrary base, or NULL if no valid one is cached. */
-struct kallsyms_table *kallsyms_cache__image(const struct build_id *kernel,
-					     enum kallsyms_access access);
+struct kernel_symtab *kernel_cache__image(const struct build_id *kernel,
+					  enum symtab_access access);
 /* This one has the bounds of the image but no symbols, and so is quick to read. */
-struct kallsyms_table *kallsyms_cache__bounds(const struct build_id *kernel);
-struct kallsyms_table *kallsyms_cache__module(const struct build_id *kernel,
-					      const struct kernel_module *module);
+struct kernel_symtab *kernel_cache__bounds(const struct build_id *kernel);
+struct kernel_symtab *kernel_cache__module(const struct build_id *kernel,
+					   const struct kernel_module *module);
 
 /* Whether the entry has a table for a module of this name with another build id. */
-bool kallsyms_cache__knows_other_build(const struct build_id *kernel,
-				       const struct kernel_module *module);
+bool kernel_cache__knows_other_build(const struct build_id *kernel,
+				     const struct kernel_module *module);
 
 /* Whether the cache may be written without harm to its owner or to this process. */
-bool kallsyms_cache__is_writable(void);
+bool kernel_cache__is_writable(void);
 
 /**
- * kallsyms_cache__save() - Store what a pass over a running kernel's kallsyms found.
+ * kernel_cache__save() - Store what a pass over a running kernel's kallsyms found.
  * @kernel: The build id of that kernel.
  * @scan: The result of the pass.
  * @text: If not NULL, the text that was read, to be the entry's copy of kallsyms.
@@ -41,7 +41,7 @@ bool kallsyms_cache__is_writable(void);
  *
  * A failure costs a later command a pass and nothing else, so it is not reported.
  */
-void kallsyms_cache__save(const struct build_id *kernel, const struct kallsyms_scan *scan,
-			  const char *text, size_t size);
+void kernel_cache__save(const struct build_id *kernel, const struct kernel_scan *scan,
+			const char *text, size_t size);
 
 #endif /* __PERF_KERNEL_SYMBOLS_CACHE_H */

@@ -19,13 +19,13 @@ static const char *why_no_symbols(const char *filename)
 	return "it has no symbol lines (ADDRESS TYPE NAME)";
 }
 
-static const char *source__fault(struct kallsyms_source *source, char *buf, size_t size)
+static const char *source__fault(struct kernel_symsrc *source, char *buf, size_t size)
 {
-	const struct kallsyms_scan *scan;
+	const struct kernel_scan *scan;
 	u64 addr;
 	int err;
 
-	scan = kallsyms_source__scan(source, &err);
+	scan = kernel_symsrc__scan(source, &err);
 	if (err == -EILSEQ) {
 		return "it is not plain text and has no symbol lines.\n"
 		       "Unpack a compressed file, convert UTF-16, and pass ELF as vmlinux";
@@ -37,18 +37,18 @@ static const char *source__fault(struct kallsyms_source *source, char *buf, size
 	if (err && err != -ENODATA)
 		return str_error_r(-err, buf, size);
 
-	if (err || (!kallsyms_table__nr(scan->image) && !kallsyms_table__nr(scan->dynamic)))
-		return why_no_symbols(kallsyms_source__name(source));
+	if (err || (!kernel_symtab__nr(scan->image) && !kernel_symtab__nr(scan->dynamic)))
+		return why_no_symbols(kernel_symsrc__name(source));
 	if (!scan->has_addresses) {
 		return "all its addresses are zero.\n"
 		       "Save it as root, with /proc/sys/kernel/kptr_restrict at 0 or 1";
 	}
-	if (!kallsyms_table__reference(scan->image, &addr))
+	if (!kernel_symtab__reference(scan->image, &addr))
 		return "it has no reference symbol (_text or _stext)";
 	return NULL;
 }
 
-int kallsyms__check(const char *filename, struct kallsyms_source **source)
+int kernel_symsrc__check(const char *filename, struct kernel_symsrc **source)
 {
 	char buf[STRERR_BUFSIZE];
 	const char *fault;
@@ -56,7 +56,7 @@ int kallsyms__check(const char *filename, struct kallsyms_source **source)
 	if (!filename || *source)
 		return 0;
 
-	*source = kallsyms_source__new_file(KALLSYMS_NAMED, filename);
+	*source = kernel_symsrc__new_file(SYMSRC_NAMED, filename);
 	fault = *source ? source__fault(*source, buf, sizeof(buf)) : "there is no memory for it";
 	if (!fault)
 		return 0;

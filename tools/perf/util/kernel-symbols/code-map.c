@@ -47,7 +47,7 @@ out:
 	return clear;
 }
 
-int machine__insert_code_map(struct machine *machine, struct map *map, bool exact)
+int kernel_maps__insert_code(struct machine *machine, struct map *map, bool exact)
 {
 	struct maps *kmaps = machine__kernel_maps(machine);
 	u64 addr = map__start(map);
@@ -73,7 +73,7 @@ static bool map__is_named(struct map *map, void *name)
 	return map__is_code(map) && !strcmp(dso__short_name(map__dso(map)), name);
 }
 
-void machine__remove_code_map(struct machine *machine, u64 addr, const char *name)
+void kernel_maps__remove_code(struct machine *machine, u64 addr, const char *name)
 {
 	struct maps *kmaps = machine__kernel_maps(machine);
 	struct map *map = maps__find(kmaps, addr);

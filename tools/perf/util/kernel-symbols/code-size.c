@@ -13,13 +13,13 @@
 /* BPF_PROG_CHUNK_SIZE, the unit of bpf_prog_pack_alloc() in kernel/bpf/core.c. */
 #define BPF_CHUNK	64
 
-bool ksymbol__claims_page(const char *name, u64 len)
+bool kernel_code__claims_page(const char *name, u64 len)
 {
 	return is_bpf_image(name) && !strstarts(name, "bpf_dispatcher_") &&
 	       (len == SZ_4K || len == SZ_16K || len == SZ_64K);
 }
 
-u64 ksymbol__least_size(struct machine *machine, const char *name, u64 addr)
+u64 kernel_code__least_size(struct machine *machine, const char *name, u64 addr)
 {
 	u16 e_machine = perf_env__e_machine(machine->env, /*e_flags=*/NULL);
 

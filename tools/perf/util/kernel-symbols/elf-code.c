@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "../dso.h"
-#include "../lazy-symbols.h"
 #include "../map.h"
 #include "../maps.h"
 #include "../symbol.h"
 #include "../symsrc.h"
+#include "lazy.h"
 #include "table.h"
 
 /* Finds the last symbol that @match accepts. Global symbols are at the end of the table. */
@@ -43,13 +43,13 @@ static bool has_name(const GElf_Sym *sym __maybe_unused, const char *name, void 
 static bool map__kernel_reloc(struct map *map, struct symsrc *syms_ss, const GElf_Shdr *text,
 			      u64 *reloc)
 {
-	const struct placed_table *names = lazy_symbols__table(dso__lazy_symbols(map__dso(map)));
+	const struct placed_symtab *names = kernel_lazy__table(map);
 	struct ref_reloc_sym *ref = map__kmap(map)->ref_reloc_sym;
 	u64 stext, etext;
 	GElf_Sym sym;
 
-	if (kallsyms_table__bound(names->table, KALLSYMS_STEXT, &stext) &&
-	    kallsyms_table__bound(names->table, KALLSYMS_ETEXT, &etext) &&
+	if (kernel_symtab__bound(names->table, KALLSYMS_STEXT, &stext) &&
+	    kernel_symtab__bound(names->table, KALLSYMS_ETEXT, &etext) &&
 	    etext - stext == text->sh_size)
 		*reloc = stext + names->bias - text->sh_addr;
 	else if (symsrc__find_symbol(syms_ss, &sym, ref, has_name))
@@ -62,7 +62,7 @@ static bool map__kernel_reloc(struct map *map, struct symsrc *syms_ss, const GEl
 
 /* A search for a function of .text that tells where that section was loaded. */
 struct text_search {
-	const struct placed_table *names;
+	const struct placed_symtab *names;
 	size_t section;
 	u64 addr;
 };
@@ -70,17 +70,17 @@ struct text_search {
 static bool locates_text(const GElf_Sym *sym, const char *name, void *arg)
 {
 	struct text_search *search = arg;
-	const struct kallsyms_table *table = search->names->table;
+	const struct kernel_symtab *table = search->names->table;
 	u32 idx;
 
 	if (sym->st_shndx != search->section || GELF_ST_TYPE(sym->st_info) != STT_FUNC)
 		return false;
 
-	idx = kallsyms_table__find_name(table, name, KALLSYMS_NONE);
-	if (idx == KALLSYMS_NONE || kallsyms_table__find_name(table, name, idx) != KALLSYMS_NONE)
+	idx = kernel_symtab__find_name(table, name, SYMTAB_NONE);
+	if (idx == SYMTAB_NONE || kernel_symtab__find_name(table, name, idx) != SYMTAB_NONE)
 		return false;
 
-	search->addr = kallsyms_table__addr(table, idx) + search->names->bias - sym->st_value;
+	search->addr = kernel_symtab__addr(table, idx) + search->names->bias - sym->st_value;
 	return true;
 }
 
@@ -89,7 +89,7 @@ static bool map__module_text(struct map *map, struct symsrc *syms_ss, struct sym
 			     u64 *addr)
 {
 	struct text_search search = {
-		.names = lazy_symbols__table(dso__lazy_symbols(map__dso(map))),
+		.names = kernel_lazy__table(map),
 		.addr = map__start(map),
 	};
 	GElf_Shdr shdr;
@@ -108,7 +108,7 @@ static bool map__module_text(struct map *map, struct symsrc *syms_ss, struct sym
 static bool is_missing(const GElf_Sym *sym, const char *name, void *arg)
 {
 	const struct text_search *search = arg;
-	const struct kallsyms_table *table = search->names->table;
+	const struct kernel_symtab *table = search->names->table;
 	u64 addr = search->addr + sym->st_value - search->names->bias;
 	u32 above;
 
@@ -116,18 +116,18 @@ static bool is_missing(const GElf_Sym *sym, const char *name, void *arg)
 	    !kallsyms__is_shown('t', name))
 		return false;
 
-	above = kallsyms_table__count_below(table, addr + 1);
+	above = kernel_symtab__count_below(table, addr + 1);
 	if (!above)
 		return !search->names->partial;
-	return table->types[above - 1] != KALLSYMS_GAP &&
-	       kallsyms_table__addr(table, above - 1) != addr;
+	return kernel_symtab__type(table, above - 1) != SYMTAB_GAP &&
+	       kernel_symtab__addr(table, above - 1) != addr;
 }
 
 /* The kernel lists a stripped module without its static functions, but its .ko may have them. */
 static bool map__lacks_functions(struct map *map, struct symsrc *ss)
 {
 	struct text_search search = {
-		.names = lazy_symbols__table(dso__lazy_symbols(map__dso(map))),
+		.names = kernel_lazy__table(map),
 		.addr = map__start(map),
 	};
 	GElf_Shdr shdr;
@@ -162,7 +162,7 @@ static int text__apply(struct map *map, void *data)
 	return 0;
 }
 
-bool map__attach_elf(struct map *map, struct symsrc *syms_ss, struct symsrc *runtime_ss)
+bool kernel_map__use_elf(struct map *map, struct symsrc *syms_ss, struct symsrc *runtime_ss)
 {
 	struct ref_reloc_sym *ref = map__kmap(map)->ref_reloc_sym;
 	struct dso *dso = map__dso(map);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "events.h"
+#include "recording.h"
 
 #include <errno.h>
 #include <linux/kernel.h>
@@ -12,6 +12,7 @@
 #include "../sample.h"
 #include "../session.h"
 #include "../strbuf.h"
+#include "history.h"
 
 /* "KHIS", which is far from the types that perf counts up from 0. */
 #define UPDATE_TYPE	0x5349484b
@@ -106,7 +107,7 @@ int kernel_history__deliver(struct perf_session *session, const struct perf_samp
 	return 0;
 }
 
-bool kernel_change__from_mmap2(struct kernel_change *change, const union perf_event *event)
+static bool change__from_mmap2(struct kernel_change *change, const union perf_event *event)
 {
 	static const char * const verbs[] = {
 		[KERNEL_CHANGE_FORGET]		= "lost:",
@@ -136,4 +137,16 @@ bool kernel_change__from_mmap2(struct kernel_change *change, const union perf_ev
 		return true;
 	}
 	return false;
+}
+
+bool kernel_history__is_mmap2(const union perf_event *event)
+{
+	return change__from_mmap2(&(struct kernel_change) {}, event);
+}
+
+int kernel_history__process_mmap2(struct machine *machine, const union perf_event *event)
+{
+	struct kernel_change change;
+
+	return change__from_mmap2(&change, event) ? kernel_change__apply(&change, machine) : 0;
 }

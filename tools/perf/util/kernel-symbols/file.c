@@ -17,7 +17,7 @@
 #include "../debug.h"
 #include "table.h"
 
-#define KALLSYMS_FILE_VERSION	1
+#define SYMTAB_FILE_VERSION	1
 #define CHECKSUM_BLOCK		SZ_64K
 #define MADE_UP_BASE		(1ULL << 62)
 
@@ -25,7 +25,7 @@ struct file_header {
 	char magic[8];
 	u32 version;
 	u8 build_id[BUILD_ID_SIZE];
-	struct kallsyms_header table;
+	struct symtab_header table;
 	u64 checksum;
 };
 
@@ -34,7 +34,7 @@ static_assert(sizeof(struct file_header) == 96, "The format needs a new version"
 /* The arrays in the order of the file, which keeps each one aligned. */
 enum array { OFFSETS, NAMES, NEXT, BUCKETS, TYPES, STRINGS, NR_ARRAYS };
 
-static u64 array__size(enum array array, const struct kallsyms_header *sizes)
+static u64 array__size(enum array array, const struct symtab_header *sizes)
 {
 	const u64 bytes[NR_ARRAYS] = {
 		[OFFSETS]	= (u64)sizes->nr * sizeof(u64),
@@ -49,7 +49,7 @@ static u64 array__size(enum array array, const struct kallsyms_header *sizes)
 }
 
 /* The offset of NR_ARRAYS is the size of the file. */
-static u64 array__offset(enum array array, const struct kallsyms_header *sizes)
+static u64 array__offset(enum array array, const struct symtab_header *sizes)
 {
 	u64 offset = sizeof(struct file_header);
 
@@ -84,7 +84,7 @@ static u64 checksum(u64 sum, const void *data, size_t size)
 	return sum;
 }
 
-static void table__arrays(const struct kallsyms_table *table, const void *arrays[NR_ARRAYS])
+static void table__arrays(const struct kernel_symtab *table, const void *arrays[NR_ARRAYS])
 {
 	arrays[OFFSETS] = table->offsets;
 	arrays[NAMES] = table->names;
@@ -94,7 +94,7 @@ static void table__arrays(const struct kallsyms_table *table, const void *arrays
 	arrays[STRINGS] = table->strings;
 }
 
-static void header__init(struct file_header *header, const struct kallsyms_table *table,
+static void header__init(struct file_header *header, const struct kernel_symtab *table,
 			 const struct build_id *bid)
 {
 	const void *arrays[NR_ARRAYS];
@@ -102,7 +102,7 @@ static void header__init(struct file_header *header, const struct kallsyms_table
 	memset(header, 0, sizeof(*header));
 	memcpy(header->magic, "PERFKSYM", sizeof(header->magic));
 	memcpy(header->build_id, bid->data, bid->size);
-	header->version = KALLSYMS_FILE_VERSION;
+	header->version = SYMTAB_FILE_VERSION;
 	header->table = table->header;
 	header->checksum = checksum(0, &table->header, sizeof(table->header));
 
@@ -117,13 +117,13 @@ static void header__init(struct file_header *header, const struct kallsyms_table
 	}
 }
 
-u64 kallsyms_file__size(const struct kallsyms_table *table)
+u64 kernel_file__size(const struct kernel_symtab *table)
 {
 	return array__offset(NR_ARRAYS, &table->header);
 }
 
-void kallsyms_file__write(FILE *file, const struct kallsyms_table *table,
-			  const struct build_id *bid)
+void kernel_file__write(FILE *file, const struct kernel_symtab *table,
+			const struct build_id *bid)
 {
 	const void *arrays[NR_ARRAYS];
 	struct file_header header;
@@ -138,12 +138,12 @@ void kallsyms_file__write(FILE *file, const struct kallsyms_table *table,
 }
 
 /* A checksum is no defence against a file from perf archive that was made to do harm. */
-static bool table__is_in_bounds(const struct kallsyms_table *table)
+static bool table__is_in_bounds(const struct kernel_symtab *table)
 {
-	const struct kallsyms_header *sizes = &table->header;
+	const struct symtab_header *sizes = &table->header;
 	u32 bad = !sizes->nr_buckets;
 
-	/* Adding 1 turns KALLSYMS_NONE into 0. */
+	/* Adding 1 turns SYMTAB_NONE into 0. */
 	for (u32 i = 0; i < sizes->nr; i++) {
 		bad |= table->names[i] >= sizes->strings_size;
 		bad |= (table->next[i] + 1 > sizes->nr) | (table->next[i] <= i);
@@ -169,10 +169,10 @@ static void *alloc_block(size_t size)
 	return block;
 }
 
-static void *table__get_block(struct kallsyms_table *table, int fd, ssize_t size,
-			      enum kallsyms_access access)
+static void *table__get_block(struct kernel_symtab *table, int fd, ssize_t size,
+			      enum symtab_access access)
 {
-	if (access == KALLSYMS_MAP) {
+	if (access == SYMTAB_MAP) {
 		table->block = mmap(NULL, size, PROT_READ, MAP_SHARED | MAP_POPULATE, fd, 0);
 		if (table->block != MAP_FAILED) {
 			table->mapped_size = size;
@@ -184,8 +184,8 @@ static void *table__get_block(struct kallsyms_table *table, int fd, ssize_t size
 	return table->block && readn(fd, table->block, size) == size ? table->block : NULL;
 }
 
-static bool table__read(struct kallsyms_table *table, int fd, ssize_t size,
-			const struct build_id *bid, enum kallsyms_access access)
+static bool table__read(struct kernel_symtab *table, int fd, ssize_t size,
+			const struct build_id *bid, enum symtab_access access)
 {
 	void *block = table__get_block(table, fd, size, access);
 	const struct file_header *header = block;
@@ -207,22 +207,22 @@ static bool table__read(struct kallsyms_table *table, int fd, ssize_t size,
 	return !memcmp(header, &expected, sizeof(expected)) && table__is_in_bounds(table);
 }
 
-struct kallsyms_table *kallsyms_file__read(const char *path, const struct build_id *bid,
-					   enum kallsyms_access access)
+struct kernel_symtab *kernel_file__read(const char *path, const struct build_id *bid,
+					enum symtab_access access)
 {
 	int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-	struct kallsyms_table *table;
+	struct kernel_symtab *table;
 	struct stat st;
 
 	if (fd < 0)
 		return NULL;
 
-	table = kallsyms_table__new(/*has_owners=*/false);
+	table = kernel_symtab__new(/*has_owners=*/false);
 	if (!table || fstat(fd, &st) || !S_ISREG(st.st_mode) || st.st_uid != geteuid() ||
 	    (st.st_mode & 022) || st.st_size < (off_t)sizeof(struct file_header) ||
 	    st.st_size > SZ_1G || !table__read(table, fd, st.st_size, bid, access)) {
 		pr_debug("Ignoring %s: damaged, outdated or not ours\n", path);
-		kallsyms_table__put(table);
+		kernel_symtab__put(table);
 		table = NULL;
 	}
 

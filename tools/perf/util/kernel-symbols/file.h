@@ -14,19 +14,19 @@ struct build_id;
  * memory, less its base. See Documentation/kallsyms-table.txt.
  */
 
-/* Returns how many bytes kallsyms_file__write() will write. */
-u64 kallsyms_file__size(const struct kallsyms_table *table);
+/* Returns how many bytes kernel_file__write() will write. */
+u64 kernel_file__size(const struct kernel_symtab *table);
 
 /* Writes the table of the build @bid. Check @file with ferror() afterwards. */
-void kallsyms_file__write(FILE *file, const struct kallsyms_table *table,
-			  const struct build_id *bid);
+void kernel_file__write(FILE *file, const struct kernel_symtab *table,
+			const struct build_id *bid);
 
 /*
  * Reads the table of the build @bid, and gives it a made-up base. Returns NULL if
  * the file is missing, damaged or of another version or build, or if another user
  * could have written it.
  */
-struct kallsyms_table *kallsyms_file__read(const char *path, const struct build_id *bid,
-					   enum kallsyms_access access);
+struct kernel_symtab *kernel_file__read(const char *path, const struct build_id *bid,
+					enum symtab_access access);
 
 #endif /* __PERF_KERNEL_SYMBOLS_FILE_H */

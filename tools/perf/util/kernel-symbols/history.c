@@ -22,6 +22,8 @@
 #include "../strbuf.h"
 #include "module-list.h"
 #include "naming.h"
+#include "owner.h"
+#include "recording.h"
 
 /* How many changes can be taken back, and how many of one round are compared in pairs. */
 #define MAX_CHANGES	1024
@@ -162,7 +164,7 @@ int kernel_change__apply(const struct kernel_change *change, struct machine *mac
 				  (void *)name);
 		return 0;
 	case KERNEL_CHANGE_UNLOAD:
-		machine__remove_code_map(machine, change->start, name);
+		kernel_maps__remove_code(machine, change->start, name);
 		return 0;
 	case KERNEL_CHANGE_LOAD:
 		if (name[0] == '[' || name[0] == '/')
@@ -178,7 +180,8 @@ int kernel_change__apply(const struct kernel_change *change, struct machine *mac
 	case KERNEL_CHANGE_LOSS_BEGINS:
 	case KERNEL_CHANGE_LOSS_ENDS:
 	default:
-		machine->unresolved.in_loss = change->kind == KERNEL_CHANGE_LOSS_BEGINS;
+		machine->kernel_symbols->unresolved.in_loss =
+			change->kind == KERNEL_CHANGE_LOSS_BEGINS;
 		return 0;
 	}
 }
@@ -245,7 +248,7 @@ void kernel_history__apply(struct kernel_history *history, struct machine *machi
 		if (entry->change.time <= time)
 			break;
 		if (entry->change.kind == KERNEL_CHANGE_LOAD)
-			machine__remove_code_map(machine, entry->change.start, entry->name);
+			kernel_maps__remove_code(machine, entry->change.start, entry->name);
 		list_move(&entry->node, &history->pending);
 		history->nr_applied--;
 	}

@@ -7,6 +7,7 @@
 
 #include "../build-id.h"
 
+struct kernel_history;
 struct machine;
 struct strbuf;
 
@@ -49,11 +50,7 @@ struct kernel_change {
 	bool is_old;
 };
 
-/* Which modules and ksymbols were where, and when. It has no lock. */
-struct kernel_history;
-
 struct kernel_history *kernel_history__new(enum kernel_clock clock);
-void kernel_history__delete(struct kernel_history *history);
 void kernel_history__clear(struct kernel_history *history);
 
 /* Changes may come in any order. Those of one time keep theirs. Returns 0 or -ENOMEM. */
@@ -69,9 +66,7 @@ int kernel_history__for_each(struct kernel_history *history,
 /* Returns the time of the next change to apply, or KERNEL_TIME_NEVER if samples have none. */
 u64 kernel_history__next_time(struct kernel_history *history);
 
-/* Brings the maps of @machine to the state at @time, or after @nr_rounds rounds. */
-void kernel_history__apply(struct kernel_history *history, struct machine *machine, u64 time,
-			   u64 nr_rounds);
+/* Makes one change to the maps of @machine. */
 int kernel_change__apply(const struct kernel_change *change, struct machine *machine);
 
 /* Appends the stored form of @only, or if that is NULL of all changes. Returns 0 or -ENOMEM. */

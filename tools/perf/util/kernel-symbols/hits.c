@@ -7,14 +7,12 @@
 #include <linux/hash.h>
 #include <linux/kernel.h>
 #include <linux/zalloc.h>
-#include <internal/lib.h>
 
 #include "../branch.h"
 #include "../event.h"
 #include "../evlist.h"
 #include "../evsel.h"
 #include "../hashmap.h"
-#include "../mmap.h"
 #include "../sample.h"
 #include "../util.h"
 #include "running.h"
@@ -140,7 +138,7 @@ static bool kernel_hits__add_stacks(struct kernel_hits *hits, struct perf_sample
 	return outside;
 }
 
-static bool kernel_hits__add_sample(struct kernel_hits *hits, union perf_event *event)
+bool kernel_hits__add_sample(struct kernel_hits *hits, union perf_event *event)
 {
 	struct evsel *evsel = evlist__event2evsel(hits->evlist, event);
 	u64 type = evsel ? evsel->core.attr.sample_type : 0;
@@ -163,41 +161,6 @@ static bool kernel_hits__add_sample(struct kernel_hits *hits, union perf_event *
 		kernel_hits__add_data(hits, &sample);
 	}
 	perf_sample__exit(&sample);
-	return outside;
-}
-
-bool kernel_hits__scan(struct kernel_hits *hits, struct mmap *ring, void *data, size_t size,
-		       size_t *skip)
-{
-	size_t pos = *skip;
-	bool outside = false;
-
-	while (pos + sizeof(struct perf_event_header) <= size) {
-		union perf_event *event = data + pos, *whole;
-		size_t len = event->header.size, here = size - pos;
-
-		if (!len)
-			break;
-
-		pos += len;
-		if (event->header.type != PERF_RECORD_SAMPLE)
-			continue;
-
-		if (len <= here) {
-			outside |= kernel_hits__add_sample(hits, event);
-			continue;
-		}
-
-		whole = malloc(len);
-		if (whole) {
-			memcpy(whole, event, here);
-			memcpy((void *)whole + here, ring->core.base + page_size, len - here);
-			outside |= kernel_hits__add_sample(hits, whole);
-			free(whole);
-		}
-	}
-
-	*skip = pos > size ? pos - size : 0;
 	return outside;
 }
 

@@ -8,7 +8,7 @@
 #include <linux/types.h>
 
 struct evlist;
-struct mmap;
+union perf_event;
 
 /* The bss lies past the end of the kernel's map, but no further than this from its start. */
 #define KERNEL_MAX_IMAGE_SIZE	SZ_256M
@@ -23,9 +23,8 @@ struct kernel_hits;
 struct kernel_hits *kernel_hits__new(struct evlist *evlist, u64 start, u64 end);
 void kernel_hits__delete(struct kernel_hits *hits);
 
-/* See kernel_recorder__scan(). Returns whether code outside that map has a new address. */
-bool kernel_hits__scan(struct kernel_hits *hits, struct mmap *ring, void *data, size_t size,
-		       size_t *skip);
+/* Returns whether the sample has a new address in code outside that map. */
+bool kernel_hits__add_sample(struct kernel_hits *hits, union perf_event *event);
 
 /* Gets an address, in the order of their coming. Returns false past the last. */
 bool kernel_hits__get(struct kernel_hits *hits, size_t idx, u64 *addr);

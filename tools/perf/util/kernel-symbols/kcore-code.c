@@ -94,7 +94,7 @@ static void machine__fill_with_kcore(struct machine *machine, int fd, struct dso
 	dso__put(filler.dso);
 }
 
-bool map__attach_kcore(struct map *map)
+bool kernel_map__use_kcore(struct map *map)
 {
 	struct machine *machine = maps__machine(map__kmaps(map));
 	struct perf_session *session = machine->machines ? machine->machines->session : NULL;
@@ -110,7 +110,7 @@ bool map__attach_kcore(struct map *map)
 		return false;
 
 	if (!kernel_symbols__kcore(machine->kernel_symbols,
-				   map__kernel_module(map, &module) ? &module : NULL,
+				   kernel_map__module(map, &module) ? &module : NULL,
 				   path, sizeof(path)))
 		return false;
 

@@ -21,6 +21,7 @@
 #include "history.h"
 #include "naming.h"
 #include "proof.h"
+#include "recording.h"
 #include "running.h"
 #include "scan.h"
 #include "table.h"
@@ -66,21 +67,12 @@ static u64 boot_clock(void)
 static struct evlist *open_rings(const struct perf_event_attr *like)
 {
 	struct target all_cpus = { .system_wide = true, .uses_mmap = true, };
-	struct perf_event_attr attr = {
-		.type		= PERF_TYPE_SOFTWARE,
-		.config		= PERF_COUNT_SW_DUMMY,
-		.size		= sizeof(attr),
-		.sample_type	= PERF_SAMPLE_TIME,
-		.sample_id_all	= 1,
-		.exclude_kernel	= 1,
-		.watermark	= 1,
-		.ksymbol	= 1,
-		.bpf_event	= 1,
-		.use_clockid	= like->use_clockid,
-		.clockid	= like->clockid,
-	};
+	struct perf_event_attr attr = kernel_running__dummy_attr(like);
 	struct evlist *evlist = evlist__new();
 
+	attr.ksymbol = 1;
+	attr.bpf_event = 1;
+	attr.watermark = 1;
 	attr.wakeup_watermark = 1;
 	if (evlist && !evlist__add_sb_event(evlist, &attr, /*cb=*/NULL, /*data=*/NULL) &&
 	    !evlist__create_maps(evlist, &all_cpus) && !evlist__open(evlist) &&
@@ -184,7 +176,10 @@ static void ksymbols__add(struct kernel_ksymbols *ksymbols, const struct kernel_
 	ksymbols->any_to_measure |= measure;
 }
 
-/* Takes note of code that has been seen. If it has had no event, it was there all along. */
+/*
+ * Adds code that was found by a listing or by its unload. If no event has told of its address,
+ * it has been there for as long as no event was missed.
+ */
 static void ksymbols__add_old(struct kernel_ksymbols *ksymbols, struct kernel_change change)
 {
 	struct ksymbol *ksymbol = ksymbols__find(ksymbols, change.start);
@@ -210,7 +205,10 @@ static void ksymbols__lose(struct kernel_ksymbols *ksymbols, const struct kernel
 	size_t nr_kept = 0;
 	u64 offset;
 
-	/* Code that had not been listed yet can no longer be shown to have been there before. */
+	/*
+	 * A later pass cannot tell old code from code whose load was lost, so without an
+	 * earlier pass the doubt goes back to the start.
+	 */
 	if (!ksymbols->is_listed)
 		begin.time = ksymbols->since;
 	kernel_history__add(ksymbols->changes, &begin);
@@ -248,9 +246,9 @@ static int ksymbols__process(const struct kernel_change *event, void *arg)
 {
 	struct kernel_ksymbols *ksymbols = arg;
 	struct kernel_change change = *event;
-	bool claims_page = ksymbol__claims_page(change.name, change.size);
+	bool claims_page = kernel_code__claims_page(change.name, change.size);
 
-	/* What other CPUs tell of the time after a loss is only a part of it. */
+	/* The other CPUs' events from after a loss are incomplete, so -ENOBUFS drops them. */
 	if (change.kind == KERNEL_CHANGE_LOSS_BEGINS) {
 		ksymbols__lose(ksymbols, &change);
 		return -ENOBUFS;
@@ -261,7 +259,7 @@ static int ksymbols__process(const struct kernel_change *event, void *arg)
 	}
 
 	if (claims_page)
-		change.size = ksymbol__least_size(ksymbols->machine, change.name, change.start);
+		change.size = kernel_code__least_size(ksymbols->machine, change.name, change.start);
 	if (change.kind == KERNEL_CHANGE_UNLOAD && change.time > ksymbols->since)
 		ksymbols__add_old(ksymbols, change);
 	ksymbols__add(ksymbols, &change,
@@ -393,7 +391,7 @@ bool kernel_ksymbols__list(struct kernel_ksymbols *ksymbols)
 {
 	struct kernel_symbols *ks = ksymbols->machine->kernel_symbols;
 	struct kernel_program *programs;
-	struct kallsyms_table *table;
+	struct kernel_symtab *table;
 	const char *newest = NULL;
 	int nr_programs;
 	bool is_listed;
@@ -414,34 +412,35 @@ bool kernel_ksymbols__list(struct kernel_ksymbols *ksymbols)
 	nr_programs = kernel_running__programs(&programs);
 
 	/*
-	 * kallsyms lists BPF code in the order of its coming, and a table keeps the names in that
-	 * order. So loss or no loss, all before a program from the start is from the start too.
+	 * kallsyms lists BPF code in the order in which it was loaded, and a table's names keep
+	 * that order. Find the last program that was there when perf started: whatever is
+	 * listed before it was there too, even if events have been lost since.
 	 */
 	mutex_lock(&ksymbols->lock);
 	ksymbols__read(ksymbols);
-	for (u32 i = 0; since && table && i < kallsyms_table__nr(table); i++) {
-		struct ksymbol *known = ksymbols__find(ksymbols, kallsyms_table__addr(table, i));
-		const char *name = kallsyms_table__name(table, i);
+	for (u32 i = 0; since && table && i < kernel_symtab__nr(table); i++) {
+		struct ksymbol *known = ksymbols__find(ksymbols, kernel_symtab__addr(table, i));
+		const char *name = kernel_symtab__name(table, i);
 
 		if (known && !known->last.time && strstarts(name, "bpf_prog_") && name > newest)
 			newest = name;
 	}
 	mutex_unlock(&ksymbols->lock);
 
-	for (u32 i = 0; table && i < kallsyms_table__nr(table); i++) {
-		const char *owner = kallsyms_table__owner(table, i);
+	for (u32 i = 0; table && i < kernel_symtab__nr(table); i++) {
+		const char *owner = kernel_symtab__owner(table, i);
 		struct kernel_change load = {
 			.kind = KERNEL_CHANGE_LOAD,
-			.name = kallsyms_table__name(table, i),
-			.start = kallsyms_table__addr(table, i),
+			.name = kernel_symtab__name(table, i),
+			.start = kernel_symtab__addr(table, i),
 		};
 		bool is_first = newest && load.name < newest && !strcmp(owner, "[bpf]");
 		int size = 0;
 
-		if (!owner[0] || kallsyms__owner_is_module(owner))
+		if (!owner[0] || is_module_owner(owner))
 			continue;
 
-		load.size = ksymbol__least_size(ksymbols->machine, load.name, load.start);
+		load.size = kernel_code__least_size(ksymbols->machine, load.name, load.start);
 		if (load.size < SZ_4K && is_bpf_image(load.name))
 			size = kernel_running__trampoline_size(load.start);
 		for (int j = 0; j < nr_programs; j++) {
@@ -462,7 +461,7 @@ bool kernel_ksymbols__list(struct kernel_ksymbols *ksymbols)
 		}
 		mutex_unlock(&ksymbols->lock);
 	}
-	kallsyms_table__put(table);
+	kernel_symtab__put(table);
 	free(programs);
 	return true;
 }

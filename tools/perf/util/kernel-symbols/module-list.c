@@ -18,14 +18,8 @@
 #include "../util.h"
 #include "table.h"
 
-bool build_id__same(const struct build_id *a, const struct build_id *b)
-{
-	return build_id__is_defined(a) && build_id__is_defined(b) &&
-	       !memcmp(a->data, b->data, min(a->size, b->size));
-}
-
 /* Returns the position of the first module whose name is not below @name. */
-static size_t module_list__search(const struct module_list *list, const char *name)
+static size_t kernel_modlist__search(const struct kernel_modlist *list, const char *name)
 {
 	size_t low = 0, high = list->nr;
 
@@ -40,10 +34,10 @@ static size_t module_list__search(const struct module_list *list, const char *na
 	return low;
 }
 
-struct kernel_module *module_list__add(struct module_list *list,
-				       const struct kernel_module *module)
+struct kernel_module *kernel_modlist__add(struct kernel_modlist *list,
+					  const struct kernel_module *module)
 {
-	size_t pos = module_list__search(list, module->name);
+	size_t pos = kernel_modlist__search(list, module->name);
 	struct kernel_module *copy = memdup(module, sizeof(*module));
 
 	if (!copy || realloc_array_as_needed(list->entries, list->allocated, list->nr, NULL)) {
@@ -57,31 +51,31 @@ struct kernel_module *module_list__add(struct module_list *list,
 	return copy;
 }
 
-void module_list__exit(struct module_list *list)
+void kernel_modlist__exit(struct kernel_modlist *list)
 {
 	struct kernel_module *module;
 
-	module_list__for_each(list, module) {
-		kallsyms_table__put(module->table);
+	kernel_modlist__for_each(list, module) {
+		kernel_symtab__put(module->table);
 		free(module);
 	}
 	free(list->entries);
 	memset(list, 0, sizeof(*list));
 }
 
-struct kernel_module *module_list__find(const struct module_list *list, const char *name)
+struct kernel_module *kernel_modlist__find(const struct kernel_modlist *list, const char *name)
 {
-	size_t pos = module_list__search(list, name);
+	size_t pos = kernel_modlist__search(list, name);
 
 	if (pos == list->nr || strcmp(list->entries[pos]->name, name))
 		return NULL;
 	return list->entries[pos];
 }
 
-struct kernel_module *module_list__find_same(const struct module_list *list,
-					     const struct kernel_module *module)
+struct kernel_module *kernel_modlist__find_same(const struct kernel_modlist *list,
+						const struct kernel_module *module)
 {
-	for (size_t pos = module_list__search(list, module->name); pos < list->nr; pos++) {
+	for (size_t pos = kernel_modlist__search(list, module->name); pos < list->nr; pos++) {
 		struct kernel_module *other = list->entries[pos];
 
 		if (strcmp(other->name, module->name))
@@ -94,29 +88,29 @@ struct kernel_module *module_list__find_same(const struct module_list *list,
 	return NULL;
 }
 
-static int module_list__add_line(void *list, const char *name, u64 start, u64 size)
+static int kernel_modlist__add_line(void *list, const char *name, u64 start, u64 size)
 {
 	struct kernel_module module = { .start = start, .size = size, };
 
 	strlcpy(module.name, name, sizeof(module.name));
-	return module_list__add(list, &module) ? 0 : -ENOMEM;
+	return kernel_modlist__add(list, &module) ? 0 : -ENOMEM;
 }
 
-static int module_list__add_host_line(void *list, const char *name, u64 start, u64 size)
+static int kernel_modlist__add_host_line(void *list, const char *name, u64 start, u64 size)
 {
 	if (arch__fix_module_text_start(&start, &size, name) < 0)
 		start = 0;
-	return module_list__add_line(list, name, start, size);
+	return kernel_modlist__add_line(list, name, start, size);
 }
 
-int module_list__read(struct module_list *list, const char *path, bool is_host)
+int kernel_modlist__read(struct kernel_modlist *list, const char *path, bool is_host)
 {
 	return modules__parse(path, list,
-			      is_host ? module_list__add_host_line : module_list__add_line);
+			      is_host ? kernel_modlist__add_host_line : kernel_modlist__add_line);
 }
 
 /* sysfs does not reuse inode numbers, so that of a module's file tells its loads apart. */
-static u64 kernel_module__load_id(const struct kernel_module *module, const char *root_dir)
+u64 kernel_module__load_id(const struct kernel_module *module, const char *root_dir)
 {
 	char path[PATH_MAX], state[4];
 	int len = scnprintf(path, sizeof(path), "%s/sys/module", root_dir);

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
+#include <linux/kernel.h>
 #include <linux/types.h>
 
 #include "../build-id.h"
@@ -24,32 +26,32 @@ struct kernel_module {
 	u64 start, size, load_id;
 	struct build_id bid;
 	struct module_sizes sizes;
-	struct kallsyms_table *table;
+	struct kernel_symtab *table;
 };
 
 /* Modules, sorted by name. A zeroed struct is an empty list. */
-struct module_list {
+struct kernel_modlist {
 	struct kernel_module **entries;
 	size_t nr, allocated;
 };
 
-#define module_list__for_each(list, module) \
+#define kernel_modlist__for_each(list, module) \
 	for (size_t __i = 0; __i < (list)->nr && (module = (list)->entries[__i]); __i++)
 
 /* Adds a copy of @module, without its table. Returns the copy, or NULL. */
-struct kernel_module *module_list__add(struct module_list *list,
-				       const struct kernel_module *module);
-void module_list__exit(struct module_list *list);
+struct kernel_module *kernel_modlist__add(struct kernel_modlist *list,
+					  const struct kernel_module *module);
+void kernel_modlist__exit(struct kernel_modlist *list);
 
 /* Returns the first module called @name, or NULL. */
-struct kernel_module *module_list__find(const struct module_list *list, const char *name);
+struct kernel_module *kernel_modlist__find(const struct kernel_modlist *list, const char *name);
 
 /* Returns the module with the name, start and build id of @module, or NULL. */
-struct kernel_module *module_list__find_same(const struct module_list *list,
-					     const struct kernel_module *module);
+struct kernel_module *kernel_modlist__find_same(const struct kernel_modlist *list,
+						const struct kernel_module *module);
 
 /**
- * module_list__read() - Add the names, starts and sizes in a file like /proc/modules.
+ * kernel_modlist__read() - Add the names, starts and sizes in a file like /proc/modules.
  * @list: The list to add to.
  * @path: The file.
  * @is_host: Whether it describes the kernel that perf runs on. Some
@@ -57,7 +59,10 @@ struct kernel_module *module_list__find_same(const struct module_list *list,
  *
  * Return: 0, or a negative number if the file cannot be read.
  */
-int module_list__read(struct module_list *list, const char *path, bool is_host);
+int kernel_modlist__read(struct kernel_modlist *list, const char *path, bool is_host);
+
+/* Returns the load id that a module has now, from @root_dir/sys. */
+u64 kernel_module__load_id(const struct kernel_module *module, const char *root_dir);
 
 /* Sets the load id and the build id of a loaded module, from @root_dir/sys. */
 void kernel_module__identify(struct kernel_module *module, const char *root_dir);
@@ -66,11 +71,10 @@ void kernel_module__identify(struct kernel_module *module, const char *root_dir)
 void kernel_module__read_sizes(struct kernel_module *module, const char *root_dir);
 
 /* Whether both build ids are known and equal. One may be padded with zeros. */
-bool build_id__same(const struct build_id *a, const struct build_id *b);
-
-struct map;
-
-/* If @map is a module's, describes that module and returns true. */
-bool map__kernel_module(const struct map *map, struct kernel_module *module);
+static inline bool build_id__same(const struct build_id *a, const struct build_id *b)
+{
+	return build_id__is_defined(a) && build_id__is_defined(b) &&
+	       !memcmp(a->data, b->data, min(a->size, b->size));
+}
 
 #endif /* __PERF_KERNEL_SYMBOLS_MODULE_LIST_H */

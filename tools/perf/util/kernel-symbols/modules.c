@@ -30,6 +30,8 @@
 #include "../util.h"
 #include "history.h"
 #include "module-list.h"
+#include "proof.h"
+#include "recording.h"
 #include "running.h"
 
 /* PROC_USER_INIT_INO, the inode of the initial user namespace. */
@@ -53,7 +55,7 @@ struct kernel_modules {
 	struct known *known;
 	size_t nr, allocated;
 
-	/* Counts uevents and readings of /proc/modules. @checked is the count at the last. */
+	/* Goes up with each uevent. /proc/modules needs reading while @checked differs. */
 	unsigned int count, checked;
 	/* By rdclock(): the last readings of the socket, of /proc/modules and of the clock. */
 	u64 socket_time, list_time, offset_time;
@@ -83,7 +85,7 @@ static int modules__add_map(struct map *map, void *modules)
 {
 	struct known first = { .is_loaded = true, }, *known;
 
-	if (!map__kernel_module(map, &first.module))
+	if (!kernel_map__module(map, &first.module))
 		return 0;
 
 	known = modules__findnew(modules, &first.module);
@@ -180,7 +182,10 @@ static void known__add_change(const struct known *known, struct kernel_history *
 		.bid = known->module.bid,
 	};
 
-	/* To be too early is safe only for an unload. */
+	/*
+	 * A change that has no time counts from the start. That can lose names with an unload,
+	 * but would give wrong ones with a load.
+	 */
 	if (change.time || !known->is_loaded)
 		kernel_history__add(history, &change);
 }
@@ -192,7 +197,10 @@ static void modules__unload(struct kernel_modules *modules, struct known *known,
 	known__add_change(known, modules->changes);
 }
 
-/* After a look at the modules, the recent unloads either go back or stay for good. */
+/*
+ * If a new module has come, it may have had the address of one that has just gone, so those
+ * unloads get their earliest time. Otherwise the time at which they were seen stands.
+ */
 static void modules__confirm_unloads(struct kernel_modules *modules, bool any_new)
 {
 	struct known *known;
@@ -237,26 +245,41 @@ static void modules__read_uevents(struct kernel_modules *modules)
 	modules->socket_time = now;
 }
 
+/* @module has a load id only where no uevents arrive. One from the start has none at first. */
+static bool known__is(const struct known *known, const struct kernel_module *module)
+{
+	const struct kernel_module *old = &known->module;
+
+	if (!known->is_loaded || old->start != module->start || strcmp(old->name, module->name))
+		return false;
+	if (module->load_id && old->load_id)
+		return module->load_id == old->load_id;
+	return !build_id__is_defined(&old->bid) || !build_id__is_defined(&module->bid) ||
+	       build_id__same(&old->bid, &module->bid);
+}
+
 /* Takes in @list, which was read from @begin on. The caller holds the lock. */
-static void modules__compare(struct kernel_modules *modules, struct module_list *list, u64 begin)
+static void modules__compare(struct kernel_modules *modules, struct kernel_modlist *list, u64 begin)
 {
 	struct kernel_module *module;
 	struct known *known;
 	bool any_new = false;
 
 	for_each_known(modules, known) {
-		module = known->is_loaded ? module_list__find(list, known->module.name) : NULL;
-		if (module && module->start == known->module.start)
+		module = known->is_loaded ? kernel_modlist__find(list, known->module.name) : NULL;
+		if (module && known__is(known, module)) {
+			known->module.load_id = known->module.load_id ?: module->load_id;
 			module->start = 0;
-		else if (known->is_loaded)
+		} else if (known->is_loaded) {
 			modules__unload(modules, known, modules->list_time);
+		}
 	}
 
-	module_list__for_each(list, module)
+	kernel_modlist__for_each(list, module)
 		any_new |= module->start != 0;
 	modules__confirm_unloads(modules, any_new);
 
-	module_list__for_each(list, module) {
+	kernel_modlist__for_each(list, module) {
 		known = module->start && module->load_id ? modules__findnew(modules, module) : NULL;
 		if (known) {
 			*known = (struct known) { .module = *module, .is_loaded = true, };
@@ -274,17 +297,15 @@ static bool modules__is_loaded(struct kernel_modules *modules, const struct kern
 	bool found = false;
 
 	mutex_lock(&modules->lock);
-	for_each_known(modules, known) {
-		found |= known->is_loaded && known->module.start == module->start &&
-			 !strcmp(known->module.name, module->name);
-	}
+	for_each_known(modules, known)
+		found |= known__is(known, module) && (known->module.load_id || !module->load_id);
 	mutex_unlock(&modules->lock);
 	return found;
 }
 
 int kernel_modules__check(struct kernel_modules *modules)
 {
-	struct module_list list = {};
+	struct kernel_modlist list = {};
 	struct kernel_module *module;
 	u64 begin = rdclock();
 	unsigned int count;
@@ -299,9 +320,12 @@ int kernel_modules__check(struct kernel_modules *modules)
 		return 0;
 
 	/* If the list cannot be read, no module is known to be there. */
-	if (module_list__read(&list, "/proc/modules", /*is_host=*/true))
-		module_list__exit(&list);
-	module_list__for_each(&list, module) {
+	if (kernel_modlist__read(&list, "/proc/modules", /*is_host=*/true))
+		kernel_modlist__exit(&list);
+	kernel_modlist__for_each(&list, module) {
+		/* Only a uevent or the load id shows a new build at the old one's address. */
+		if (modules->fd < 0)
+			module->load_id = kernel_module__load_id(module, "");
 		if (!modules__is_loaded(modules, module))
 			kernel_module__identify(module, "");
 	}
@@ -313,7 +337,7 @@ int kernel_modules__check(struct kernel_modules *modules)
 	else
 		ret = -EAGAIN;
 	mutex_unlock(&modules->lock);
-	module_list__exit(&list);
+	kernel_modlist__exit(&list);
 	return ret;
 }
 

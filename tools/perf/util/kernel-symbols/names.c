@@ -20,6 +20,7 @@
 #include "../strbuf.h"
 #include "history.h"
 #include "proof.h"
+#include "recording.h"
 #include "scan.h"
 #include "source.h"
 #include "table.h"
@@ -52,18 +53,21 @@ static u32 fnv1a(const u8 *data, size_t size)
 }
 
 /* Selects the symbol that covers @addr, with its aliases. Returns its index, or -1. */
-static s64 select_at(const struct placed_table *names, u64 addr, unsigned long *selected)
+static s64 select_at(const struct placed_symtab *names, u64 addr, unsigned long *selected)
 {
-	const struct kallsyms_table *table = names->table;
+	const struct kernel_symtab *table = names->table;
 	u32 above, first;
 
-	if (addr >= names->end || addr < kallsyms_table__addr(table, 0) + names->bias)
+	if (addr >= names->end || addr < kernel_symtab__addr(table, 0) + names->bias)
 		return -1;
 
-	above = kallsyms_table__count_below(table, addr - names->bias + 1);
-	first = above;
-	while (first && table->offsets[first - 1] == table->offsets[above - 1])
-		__set_bit(--first, selected);
+	above = kernel_symtab__count_below(table, addr - names->bias + 1);
+	if (!above)
+		return -1;
+
+	first = kernel_symtab__count_below(table, kernel_symtab__addr(table, above - 1));
+	while (first < above)
+		__set_bit(first++, selected);
 	return (s64)above - 1;
 }
 
@@ -75,31 +79,32 @@ static int add_symbol(struct strbuf *out, u32 *count, u64 addr, char type, const
 	       strbuf_add(out, name, strlen(name) + 1);
 }
 
-static int add_symbols(struct strbuf *out, const struct placed_table *names,
+static int add_symbols(struct strbuf *out, const struct placed_symtab *names,
 		       const unsigned long *selected, bool with_extent)
 {
-	const struct kallsyms_table *table = names->table;
-	u32 nr = kallsyms_table__nr(table), count = 0, idx;
+	const struct kernel_symtab *table = names->table;
+	u32 nr = kernel_symtab__nr(table), count = 0, idx;
 	size_t count_pos = out->len;
 	int err = strbuf_add(out, &count, sizeof(count));
 
 	if (!err && with_extent) {
-		err = add_symbol(out, &count, kallsyms_table__addr(table, 0) + names->bias,
-				 KALLSYMS_GAP, "");
+		err = add_symbol(out, &count, kernel_symtab__addr(table, 0) + names->bias,
+				 SYMTAB_GAP, "");
 	}
 
 	for_each_set_bit(idx, selected, nr) {
-		err = err ?: add_symbol(out, &count, kallsyms_table__addr(table, idx) + names->bias,
-					table->types[idx], kallsyms_table__name(table, idx));
+		err = err ?: add_symbol(out, &count, kernel_symtab__addr(table, idx) + names->bias,
+					kernel_symtab__type(table, idx),
+					kernel_symtab__name(table, idx));
 
 		if (idx + 1 < nr && !test_bit(idx + 1, selected)) {
 			err = err ?: add_symbol(out, &count,
-						kallsyms_table__addr(table, idx + 1) + names->bias,
-						KALLSYMS_GAP, "");
+						kernel_symtab__addr(table, idx + 1) + names->bias,
+						SYMTAB_GAP, "");
 		}
 	}
 
-	err = err ?: add_symbol(out, &count, names->end, KALLSYMS_GAP, "");
+	err = err ?: add_symbol(out, &count, names->end, SYMTAB_GAP, "");
 	count = htole32(count);
 	if (!err)
 		memcpy(out->buf + count_pos, &count, sizeof(count));
@@ -114,11 +119,11 @@ int kernel_names__begin(struct strbuf *out, u64 tail_offset, struct kernel_histo
 }
 
 int kernel_names__add(struct strbuf *out, const struct kernel_module *module,
-		      const struct placed_table *names, const u64 *addrs, size_t nr)
+		      const struct placed_symtab *names, const u64 *addrs, size_t nr)
 {
 	static const struct kernel_module image;
 	const struct kernel_module *object = module ?: &image;
-	u32 nr_symbols = kallsyms_table__nr(names->table);
+	u32 nr_symbols = kernel_symtab__nr(names->table);
 	u64 addr, start = htole64(object->start);
 	u8 bid_size = object->bid.size;
 	unsigned long *selected;
@@ -135,11 +140,11 @@ int kernel_names__add(struct strbuf *out, const struct kernel_module *module,
 		s64 idx = select_at(names, addrs[i], selected);
 
 		/* After a call that never returns, the return address is the next symbol's. */
-		if (idx >= 0 && kallsyms_table__addr(names->table, idx) + names->bias == addrs[i])
+		if (idx >= 0 && kernel_symtab__addr(names->table, idx) + names->bias == addrs[i])
 			select_at(names, addrs[i] - 1, selected);
 	}
 	for (size_t i = 0; !module && i < ARRAY_SIZE(always_stored); i++) {
-		if (kallsyms_table__lookup(names->table, always_stored[i], &addr))
+		if (kernel_symtab__lookup(names->table, always_stored[i], &addr))
 			select_at(names, addr + names->bias, selected);
 	}
 
@@ -176,7 +181,7 @@ static const char *cursor__string(struct cursor *cursor)
 	return nul ? str : NULL;
 }
 
-static bool cursor__symbols(struct cursor *cursor, struct kallsyms_table *table, u64 origin)
+static bool cursor__symbols(struct cursor *cursor, struct kernel_symtab *table, u64 origin)
 {
 	struct kallsyms_entry entry = {};
 	u32 nr;
@@ -192,16 +197,16 @@ static bool cursor__symbols(struct cursor *cursor, struct kallsyms_table *table,
 		entry.addr = le64toh(entry.addr);
 		entry.name = (char *)cursor__string(cursor);
 		entry.name_len = entry.name ? strlen(entry.name) : 0;
-		if (!entry.name || kallsyms_table__add(table, &entry) || table->unsorted)
+		if (!entry.name || kernel_symtab__add(table, &entry) || table->unsorted)
 			return false;
 	}
 
-	return entry.type == KALLSYMS_GAP && !kallsyms_table__finish(table, origin, 0, ~0ULL);
+	return entry.type == SYMTAB_GAP && !kernel_symtab__finish(table, origin, 0, ~0ULL);
 }
 
-static bool cursor__object(struct cursor *cursor, struct kallsyms_scan *scan)
+static bool cursor__object(struct cursor *cursor, struct kernel_scan *scan)
 {
-	struct kallsyms_table **table = &scan->image;
+	struct kernel_symtab **table = &scan->image;
 	struct kernel_module module = {};
 	const char *name;
 	u8 bid_size;
@@ -218,18 +223,18 @@ static bool cursor__object(struct cursor *cursor, struct kallsyms_scan *scan)
 		struct kernel_module *added;
 
 		strlcpy(module.name, name, sizeof(module.name));
-		added = module_list__add(&scan->modules, &module);
+		added = kernel_modlist__add(&scan->modules, &module);
 		table = added ? &added->table : NULL;
 	}
 	if (!name || !table || *table)
 		return false;
 
-	*table = kallsyms_table__new(/*has_owners=*/false);
+	*table = kernel_symtab__new(/*has_owners=*/false);
 	return *table && cursor__symbols(cursor, *table, module.start);
 }
 
 int kernel_names__decode(const void *data, size_t size, u32 version, u64 *tail_offset,
-			 struct kernel_history *history, struct kallsyms_scan *scan)
+			 struct kernel_history *history, struct kernel_scan *scan)
 {
 	struct cursor cursor = { data, data + size, };
 
@@ -309,7 +314,7 @@ static int read_section(int fd, void **data, size_t *size)
 void kernel_names__read(struct perf_session *session)
 {
 	struct kernel_history *history = NULL;
-	struct kallsyms_scan scan = {};
+	struct kernel_scan scan = {};
 	size_t size;
 	void *data;
 	u64 tail;
@@ -323,13 +328,13 @@ void kernel_names__read(struct perf_session *session)
 		session->kernel_history = history;
 		if (scan.image)
 			kernel_symbols__set_recorded(session->machines.host.kernel_symbols,
-						     kallsyms_source__new_recorded(&scan));
+						     kernel_symsrc__new_recorded(&scan));
 	} else if (version) {
 		pr_warning("Ignoring the kernel names in %s: they are damaged or of a later version.\n",
 			   session->data->path);
 		kernel_history__delete(history);
 	}
-	kallsyms_scan__exit(&scan);
+	kernel_scan__exit(&scan);
 	free(data);
 }
 

@@ -10,11 +10,10 @@
 #include <stddef.h>
 #include <linux/types.h>
 
-struct kallsyms_scan;
+struct kernel_scan;
 struct kernel_history;
 struct kernel_module;
-struct perf_session;
-struct placed_table;
+struct placed_symtab;
 struct strbuf;
 
 /* Starts a section in @out. */
@@ -22,19 +21,13 @@ int kernel_names__begin(struct strbuf *out, u64 tail_offset, struct kernel_histo
 
 /* Adds the symbols of @names that cover any of @nr @addrs. @module is NULL for the image. */
 int kernel_names__add(struct strbuf *out, const struct kernel_module *module,
-		      const struct placed_table *names, const u64 *addrs, size_t nr);
+		      const struct placed_symtab *names, const u64 *addrs, size_t nr);
 
 /* Appends a section and its footer to a complete perf.data, or leaves that as it is. */
 int kernel_names__append(int fd, const struct strbuf *section);
 
 /* Fills an empty @history and @scan, which have to be released even after a failure. */
 int kernel_names__decode(const void *data, size_t size, u32 version, u64 *tail_offset,
-			 struct kernel_history *history, struct kallsyms_scan *scan);
-
-/* Gives a session what the section of its file holds, and warns if that is damaged. */
-void kernel_names__read(struct perf_session *session);
-
-/* Appends the section of one file, if it has one, to the file that its events were copied to. */
-int kernel_names__copy(int from, int to);
+			 struct kernel_history *history, struct kernel_scan *scan);
 
 #endif /* __PERF_KERNEL_SYMBOLS_NAMES_H */

@@ -10,17 +10,17 @@
 #include <linux/types.h>
 
 struct addr_location;
-struct dso;
 struct kallsyms_layout;
-struct kallsyms_source;
+struct kernel_symsrc;
 struct machine;
 struct map;
+struct symbol;
 struct symsrc;
 
 /**
  * struct kernel_symbols - The owner of the sources of a machine's kernel symbols.
  *
- * Each machine has one. It opens the sources (see enum kallsyms_kind) when they
+ * Each machine has one. It opens the sources of symbols when they
  * are needed, so that none is read twice, and it alone chooses among them.
  *
  * Threads may share it. A call may make a pass over /proc/kallsyms, and other
@@ -47,47 +47,28 @@ void kernel_symbols__expire(struct kernel_symbols *ks);
  */
 void kernel_symbols__save(struct kernel_symbols *ks, bool need_copy);
 
-/**
- * enum kernel_names - Whether there are symbols for some code, or why not.
- * @KERNEL_NAMES_FOUND: There are.
- * @KERNEL_NAMES_MISFIT: There are, but only on the user's word: the file that
- *                       they named ends elsewhere than the recorded kernel.
- * @KERNEL_NAMES_ABSENT: No source has them.
- * @KERNEL_NAMES_HIDDEN: The running kernel has them, but hides its addresses.
- * @KERNEL_NAMES_OTHER_BUILD: Another kernel is running, and none is cached.
- * @KERNEL_NAMES_UNPROVEN: The recording does not say enough to choose a source.
- * @KERNEL_NAMES_UNLOCATED: The recording does not say where the kernel was.
- * @KERNEL_NAMES_NO_REFERENCE: The named file lacks the symbol that locates it.
- */
-enum kernel_names {
-	KERNEL_NAMES_FOUND,
-	KERNEL_NAMES_MISFIT,
-	KERNEL_NAMES_ABSENT,
-	KERNEL_NAMES_HIDDEN,
-	KERNEL_NAMES_OTHER_BUILD,
-	KERNEL_NAMES_UNPROVEN,
-	KERNEL_NAMES_UNLOCATED,
-	KERNEL_NAMES_NO_REFERENCE,
-};
-
 /*
  * The dso of the kernel or of a module is loaded in three steps:
  *
- * 1. map__load_names() gives it symbols, to be made on demand.
+ * 1. kernel_map__load() gives it symbols, to be made on demand.
  * 2. Its code is attached, if a kcore or an ELF file has it. That changes how the
  *    map turns an address into an offset in the dso, but not what the map covers.
- * 3. map__place_names() moves the symbols to those offsets.
+ * 3. kernel_map__place() moves the symbols to those offsets.
  */
 
-/* Returns whether there are symbols. dso__kernel_names() tells why not. */
-bool map__load_names(struct map *map);
-void map__place_names(struct map *map);
+/* Returns whether a source has proof for the code of @map, and symbols for it. */
+bool kernel_map__load(struct map *map);
+void kernel_map__place(struct map *map);
+
+/* Returns the lowest of those symbols that is called @name and above @prev, which may be NULL. */
+struct symbol *kernel_map__find_by_name(struct map *map, const char *name,
+					const struct symbol *prev);
 
 /* Loading a module may mean unpacking its .ko. This asks its table for a name instead. */
-bool map__may_have_symbol(struct map *map, const char *name);
+bool kernel_map__may_have(struct map *map, const char *name);
 
 /**
- * map__attach_kcore() - Let a kernel map read its object code from kcore.
+ * kernel_map__use_kcore() - Let a kernel map read its object code from kcore.
  * @map: A map whose dso has no symbols in its tree yet. Unless it is the kernel's
  *       own, it uses kcore only if that one does.
  *
@@ -95,78 +76,64 @@ bool map__may_have_symbol(struct map *map, const char *name);
  *
  * Return: Whether a kcore has the recorded code.
  */
-bool map__attach_kcore(struct map *map);
+bool kernel_map__use_kcore(struct map *map);
 
 #ifdef HAVE_LIBELF_SUPPORT
 /**
- * map__attach_elf() - Use a vmlinux or a .ko for code and debug information only.
- * @map: The map of the kernel or a module, after map__load_names().
+ * kernel_map__use_elf() - Use a vmlinux or a .ko for code and debug information only.
+ * @map: The map of the kernel or a module, after kernel_map__load().
  * @syms_ss: The file that has the symbol table.
  * @runtime_ss: The file that has the code, which can be the same.
  *
  * Return: false, with nothing changed, if the file's code cannot be located.
  */
-bool map__attach_elf(struct map *map, struct symsrc *syms_ss, struct symsrc *runtime_ss);
+bool kernel_map__use_elf(struct map *map, struct symsrc *syms_ss, struct symsrc *runtime_ss);
 #else
-static inline bool map__attach_elf(struct map *map __maybe_unused,
-				   struct symsrc *syms_ss __maybe_unused,
-				   struct symsrc *runtime_ss __maybe_unused)
+static inline bool kernel_map__use_elf(struct map *map __maybe_unused,
+				       struct symsrc *syms_ss __maybe_unused,
+				       struct symsrc *runtime_ss __maybe_unused)
 {
 	return false;
 }
 #endif
 
 /**
- * kallsyms__check() - Read a file that the user named, and say if it is of no use.
+ * kernel_symsrc__check() - Read a file that the user named, and say if it is of no use.
  * @filename: The file, or NULL for none.
  * @source: Where to keep what was read. If that is set already, nothing is done.
  *
  * Return: 0, or -EINVAL after an error message with the file and the cause.
  */
-int kallsyms__check(const char *filename, struct kallsyms_source **source);
+int kernel_symsrc__check(const char *filename, struct kernel_symsrc **source);
 
-/**
- * struct unresolved - The kernel addresses of a machine that got no name.
- * @nr_samples: How many kernel samples were looked up, with a name or without.
- * @nr_image: Addresses that are unresolved because the kernel has no symbols.
- * @nr_module: Addresses that are unresolved because their module has none.
- * @nr_other: Addresses in code that no symbol covers.
- * @nr_lost: Those of @nr_other from a time for which the events of ksymbols were lost.
- * @in_loss: Whether the sample at hand is from such a time.
- * @module: The dso of the first module without symbols.
- * @other_ip: The first address in code that no symbol covers.
- * @sample_ip: The last sample's address, which its call chain will repeat.
- */
-struct unresolved {
-	u64 nr_samples, nr_image, nr_module, nr_other, nr_lost;
-	bool in_loss;
-	struct dso *module;
-	u64 other_ip, sample_ip;
-};
+/* The kernel addresses that get no name are counted, for one warning at the end. */
 
 /* Takes note of the look-up of a sample's address @ip, whatever its result. */
-void addr_location__count_sample(const struct addr_location *al, u64 ip);
+void kernel_unresolved__sample(const struct addr_location *al, u64 ip);
 
 /* Takes note of an address in a call chain for which no symbol was found. */
-void addr_location__count_unresolved(const struct addr_location *al, u64 ip);
+void kernel_unresolved__frame(const struct addr_location *al, u64 ip);
+
+/* Returns how many addresses have been counted. */
+u64 kernel_unresolved__nr(const struct machine *machine);
 
 /* Writes one line with the count and the main cause. Returns false if there is nothing to say. */
-bool machine__describe_unresolved(struct machine *machine, char *buf, size_t size);
+bool kernel_unresolved__describe(struct machine *machine, char *buf, size_t size);
 
 /* Prints that line as a warning, unless a browser has the terminal, and forgets the counts. */
-void machine__warn_unresolved(struct machine *machine);
+void kernel_unresolved__warn(struct machine *machine);
 
 /* Maps for the symbols of kallsyms that are neither the image's nor a module's functions. */
 
 /* Maps the BPF, ftrace and kprobe code that a named kallsyms lists, where no event has. */
-void machine__map_named_code(struct machine *machine);
+void kernel_maps__add_listed(struct machine *machine);
 
 /*
  * These map a variable of a module that is where it was recorded. They return
  * whether they found one, and can make a pass over /proc/kallsyms to see.
  */
-bool machine__map_variable_at(struct machine *machine, u64 addr);
-bool machine__map_variable_named(struct machine *machine, const char *name);
+bool kernel_maps__add_var_at(struct machine *machine, u64 addr);
+bool kernel_maps__add_var_named(struct machine *machine, const char *name);
 
 /*
  * kallsyms has no sizes, and the kernel's event for a BPF trampoline always says
@@ -175,13 +142,13 @@ bool machine__map_variable_named(struct machine *machine, const char *name);
  */
 
 /* Whether @len in a KSYMBOL event for @name is that page, and not a real size. */
-bool ksymbol__claims_page(const char *name, u64 len);
+bool kernel_code__claims_page(const char *name, u64 len);
 
 /* Returns how many bytes the code called @name at @addr has for certain. */
-u64 ksymbol__least_size(struct machine *machine, const char *name, u64 addr);
+u64 kernel_code__least_size(struct machine *machine, const char *name, u64 addr);
 
 /**
- * machine__insert_code_map() - Add code that the kernel allocated at run time.
+ * kernel_maps__insert_code() - Add code that the kernel allocated at run time.
  * @machine: The machine whose kernel maps get it.
  * @map: A module, or a ksymbol such as a BPF program or a trampoline.
  * @exact: Whether the map's size is the code's, rather than a limit.
@@ -195,9 +162,9 @@ u64 ksymbol__least_size(struct machine *machine, const char *name, u64 addr);
  *
  * Return: 0, also if the map was left out, or a negative error.
  */
-int machine__insert_code_map(struct machine *machine, struct map *map, bool exact);
+int kernel_maps__insert_code(struct machine *machine, struct map *map, bool exact);
 
 /* Removes the ksymbol that starts at @addr, or the module called @name that was loaded there. */
-void machine__remove_code_map(struct machine *machine, u64 addr, const char *name);
+void kernel_maps__remove_code(struct machine *machine, u64 addr, const char *name);
 
 #endif /* __PERF_KERNEL_SYMBOLS_NAMING_H */

@@ -32,24 +32,24 @@ void kernel_symbols__delete(struct kernel_symbols *ks)
 	if (!ks)
 		return;
 
-	ks->sources[KALLSYMS_NAMED] = ks->own_named;
-	ks->sources[KALLSYMS_RUNNING] = ks->running;
-	for (enum kallsyms_kind kind = 0; kind < KALLSYMS_NR_KINDS; kind++)
-		kallsyms_source__delete(ks->sources[kind]);
+	ks->sources[SYMSRC_NAMED] = ks->own_named;
+	ks->sources[SYMSRC_RUNNING] = ks->running;
+	for (enum symsrc_kind kind = 0; kind < SYMSRC_NR_KINDS; kind++)
+		kernel_symsrc__delete(ks->sources[kind]);
 	mutex_destroy(&ks->lock);
 	free(ks->ref_name);
 	free(ks);
 }
 
-struct kallsyms_source *ks__named(struct kernel_symbols *ks)
+struct kernel_symsrc *kernel_owner__named(struct kernel_symbols *ks)
 {
-	struct kallsyms_source *source = NULL;
+	struct kernel_symsrc *source = NULL;
 	struct machine *machine = ks->machine;
 	const char *name = machine->kallsyms_filename;
 	char path[PATH_MAX];
 
-	if (ks->sources[KALLSYMS_NAMED])
-		return ks->sources[KALLSYMS_NAMED];
+	if (ks->sources[SYMSRC_NAMED])
+		return ks->sources[SYMSRC_NAMED];
 
 	if (machine__is_host(machine)) {
 		source = symbol_conf.kallsyms;
@@ -63,49 +63,52 @@ struct kallsyms_source *ks__named(struct kernel_symbols *ks)
 	}
 
 	if (!source && name) {
-		ks->own_named = kallsyms_source__new_file(KALLSYMS_NAMED, name);
+		ks->own_named = kernel_symsrc__new_file(SYMSRC_NAMED, name);
 		source = ks->own_named;
 	}
-	ks->sources[KALLSYMS_NAMED] = source;
+	ks->sources[SYMSRC_NAMED] = source;
 	return source;
 }
 
-struct kallsyms_source *ks__running(struct kernel_symbols *ks)
+struct kernel_symsrc *kernel_owner__running(struct kernel_symbols *ks)
 {
 	if (!ks->running) {
-		ks->running = kallsyms_source__new_running(ks->machine->root_dir,
-							   /*may_cache=*/!symbol_conf.symfs[0]);
+		ks->running = kernel_symsrc__new_running(ks->machine->root_dir,
+							 /*may_cache=*/!symbol_conf.symfs[0]);
 	}
 	return ks->running;
 }
 
-struct kallsyms_table *ks__running_bounds(struct kernel_symbols *ks, u64 *bias)
+struct kernel_symtab *kernel_owner__running_bounds(struct kernel_symbols *ks, u64 *bias)
 {
-	struct kallsyms_source **tables = &ks->sources[KALLSYMS_TABLES];
-	struct kallsyms_table *image = NULL;
+	struct kernel_symsrc **tables = &ks->sources[SYMSRC_TABLES];
+	struct kernel_symtab *image = NULL;
 	const struct build_id *bid;
 	const char *name;
 	u64 addr, cached;
 
-	name = ks__running(ks) ? kallsyms_source__reference(ks->running, NULL, &addr) : NULL;
+	if (!kernel_owner__running(ks))
+		return NULL;
+
+	name = kernel_symsrc__reference(ks->running, /*preferred=*/NULL, &addr);
 	if (!name)
 		return NULL;
 
-	bid = kallsyms_source__build_id(ks->running);
+	bid = kernel_symsrc__build_id(ks->running);
 	if (build_id__is_defined(bid))
-		image = kallsyms_cache__bounds(bid);
+		image = kernel_cache__bounds(bid);
 	if (!image && !*tables && build_id__is_defined(bid))
-		*tables = kallsyms_source__new_tables(bid);
-	if (!image && *tables && build_id__same(bid, kallsyms_source__build_id(*tables)))
-		image = kallsyms_source__image(*tables);
-	if (image && kallsyms_table__lookup(image, name, &cached)) {
+		*tables = kernel_symsrc__new_tables(bid);
+	if (!image && *tables && build_id__same(bid, kernel_symsrc__build_id(*tables)))
+		image = kernel_symsrc__image(*tables);
+	if (image && kernel_symtab__lookup(image, name, &cached)) {
 		*bias = addr - cached;
 		return image;
 	}
 
-	kallsyms_table__put(image);
+	kernel_symtab__put(image);
 	*bias = 0;
-	return kallsyms_source__image(ks->running);
+	return kernel_symsrc__image(ks->running);
 }
 
 /* Calls @fn for the symbols of @owner that are outside the image and that @match accepts. */
@@ -113,22 +116,23 @@ static int ks__visit_dynamic(struct kernel_symbols *ks, const char *owner,
 			     bool (*match)(const char *name),
 			     int (*fn)(const char *name, u64 start, void *arg), void *arg)
 {
-	struct kallsyms_source *source;
-	struct kallsyms_table *table;
+	struct kernel_symsrc *source;
+	struct kernel_symtab *table;
 	int err = 0;
 
 	mutex_lock(&ks->lock);
-	source = machine__is_host(ks->machine) ? ks__running(ks) : ks__named(ks);
-	table = source ? kallsyms_source__dynamic(source) : NULL;
+	source = machine__is_host(ks->machine) ? kernel_owner__running(ks) :
+						 kernel_owner__named(ks);
+	table = source ? kernel_symsrc__dynamic(source) : NULL;
 	mutex_unlock(&ks->lock);
 
-	for (u32 i = 0; table && !err && i < kallsyms_table__nr(table); i++) {
-		const char *name = kallsyms_table__name(table, i);
+	for (u32 i = 0; table && !err && i < kernel_symtab__nr(table); i++) {
+		const char *name = kernel_symtab__name(table, i);
 
-		if (match(name) && !strcmp(kallsyms_table__owner(table, i), owner))
-			err = fn(name, kallsyms_table__addr(table, i), arg);
+		if (match(name) && !strcmp(kernel_symtab__owner(table, i), owner))
+			err = fn(name, kernel_symtab__addr(table, i), arg);
 	}
-	kallsyms_table__put(table);
+	kernel_symtab__put(table);
 	return err;
 }
 
@@ -139,19 +143,19 @@ static int add_entry_trampoline(const char *name __maybe_unused, u64 start, void
 
 int kernel_symbols__read_layout(struct kernel_symbols *ks, struct kallsyms_layout *layout)
 {
-	struct kallsyms_table *image;
+	struct kernel_symtab *image = NULL;
 	u64 bias = 0;
 
 	mutex_lock(&ks->lock);
 	if (machine__is_host(ks->machine))
-		image = ks__running_bounds(ks, &bias);
-	else
-		image = ks__named(ks) ? kallsyms_source__image(ks__named(ks)) : NULL;
+		image = kernel_owner__running_bounds(ks, &bias);
+	else if (kernel_owner__named(ks))
+		image = kernel_symsrc__image(kernel_owner__named(ks));
 	mutex_unlock(&ks->lock);
 
 	if (image)
-		kallsyms_table__layout(image, bias, layout);
-	kallsyms_table__put(image);
+		kernel_symtab__layout(image, bias, layout);
+	kernel_symtab__put(image);
 
 	if (!layout->bounds[KALLSYMS_ENTRY_TRAMPOLINE])
 		return 0;
@@ -168,7 +172,7 @@ void kernel_symbols__expire(struct kernel_symbols *ks)
 {
 	mutex_lock(&ks->lock);
 	if (ks->running)
-		kallsyms_source__expire(ks->running);
+		kernel_symsrc__expire(ks->running);
 	mutex_unlock(&ks->lock);
 }
 
@@ -176,6 +180,6 @@ void kernel_symbols__save(struct kernel_symbols *ks, bool need_copy)
 {
 	mutex_lock(&ks->lock);
 	if (ks->running)
-		kallsyms_source__save(ks->running, need_copy);
+		kernel_symsrc__save(ks->running, need_copy);
 	mutex_unlock(&ks->lock);
 }

@@ -7,6 +7,7 @@
 #include <time.h>
 #include <linux/kernel.h>
 #include <linux/sizes.h>
+#include <linux/string.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 
@@ -23,21 +24,35 @@
 #include "../symbol.h"
 #include "../util.h"
 #include "cache.h"
+#include "module-list.h"
 #include "owner.h"
 #include "scan.h"
 #include "table.h"
 
-void kernel_symbols__set_recorded(struct kernel_symbols *ks, struct kallsyms_source *source)
+bool kernel_map__module(const struct map *map, struct kernel_module *module)
 {
-	ks->sources[KALLSYMS_RECORDED] = source;
+	const struct dso *dso = map__dso(map);
+
+	*module = (struct kernel_module) {
+		.start = map__start(map),
+		.size = map__size(map),
+		.bid = *dso__bid(dso),
+	};
+	strlcpy(module->name, dso__short_name(dso), sizeof(module->name));
+	return dso__is_kmod(dso);
+}
+
+void kernel_symbols__set_recorded(struct kernel_symbols *ks, struct kernel_symsrc *source)
+{
+	ks->sources[SYMSRC_RECORDED] = source;
 }
 
 /* Gets what to add to the addresses of @image to have the recorded ones. */
-static bool ks__image_bias(struct kernel_symbols *ks, const struct kallsyms_table *image, u64 *bias)
+static bool ks__image_bias(struct kernel_symbols *ks, const struct kernel_symtab *image, u64 *bias)
 {
 	u64 addr = 0;
 
-	if (ks->ref_name && !kallsyms_table__lookup(image, ks->ref_name, &addr))
+	if (ks->ref_name && !kernel_symtab__lookup(image, ks->ref_name, &addr))
 		return false;
 
 	*bias = ks->ref_addr - addr;
@@ -45,20 +60,20 @@ static bool ks__image_bias(struct kernel_symbols *ks, const struct kallsyms_tabl
 }
 
 /* perf record ends the kernel's map at _edata or _etext, which makes its size a fingerprint. */
-static bool ks__has_recorded_size(struct kernel_symbols *ks, const struct kallsyms_table *image)
+static bool ks__has_recorded_size(struct kernel_symbols *ks, const struct kernel_symtab *image)
 {
 	u64 addr, bias;
 
 	return ks->end && ks__image_bias(ks, image, &bias) &&
-	       ((kallsyms_table__bound(image, KALLSYMS_EDATA, &addr) && addr + bias == ks->end) ||
-		(kallsyms_table__bound(image, KALLSYMS_ETEXT, &addr) && addr + bias == ks->end));
+	       ((kernel_symtab__bound(image, KALLSYMS_EDATA, &addr) && addr + bias == ks->end) ||
+		(kernel_symtab__bound(image, KALLSYMS_ETEXT, &addr) && addr + bias == ks->end));
 }
 
 static bool ks__recorded_kernel_is_running(struct kernel_symbols *ks)
 {
-	const struct build_id *bid = kallsyms_source__build_id(ks->running);
+	const struct build_id *bid = kernel_symsrc__build_id(ks->running);
 	struct perf_env *env = ks->machine->env;
-	struct kallsyms_table *image;
+	struct kernel_symtab *image;
 	struct utsname uts;
 	bool same;
 	u64 bias;
@@ -73,31 +88,31 @@ static bool ks__recorded_kernel_is_running(struct kernel_symbols *ks)
 	    (env && env->arch && strcmp(env->arch, uts.machine)))
 		return false;
 
-	image = ks__running_bounds(ks, &bias);
+	image = kernel_owner__running_bounds(ks, &bias);
 	same = image && ks__has_recorded_size(ks, image);
-	kallsyms_table__put(image);
+	kernel_symtab__put(image);
 	return same;
 }
 
-static bool ks__has_recorded_text(struct kernel_symbols *ks, struct kallsyms_source *source)
+static bool ks__has_recorded_text(struct kernel_symbols *ks, struct kernel_symsrc *source)
 {
 	const char *name;
 	u64 addr;
 	int err;
 
 	if (!ks->ref_name)
-		return source == ks->sources[KALLSYMS_NAMED];
+		return source == ks->sources[SYMSRC_NAMED];
 
 	/* Where the file need not be read whole, its first lines will usually tell. */
-	if (source != ks->sources[KALLSYMS_NAMED]) {
-		name = kallsyms_source__reference(source, ks->ref_name, &addr);
+	if (source != ks->sources[SYMSRC_NAMED]) {
+		name = kernel_symsrc__reference(source, ks->ref_name, &addr);
 		if (!name || !strcmp(name, ks->ref_name))
 			return name && addr == ks->ref_addr;
 	}
 
-	return kallsyms_source__scan(source, &err) &&
-	       kallsyms_table__lookup(kallsyms_source__scan(source, &err)->image, ks->ref_name,
-				      &addr) && addr == ks->ref_addr;
+	return kernel_symsrc__scan(source, &err) &&
+	       kernel_symtab__lookup(kernel_symsrc__scan(source, &err)->image, ks->ref_name,
+				     &addr) && addr == ks->ref_addr;
 }
 
 static bool is_before_boot(const struct stat *st)
@@ -110,9 +125,9 @@ static bool is_before_boot(const struct stat *st)
 
 /*
  * Without KASLR the image has the same address in every boot, but modules have not. So if it
- * is at its recorded address now, this boot must not lie between the source and the recording.
+ * is at its recorded address now, only the present boot can be told from all others.
  */
-static bool ks__is_recorded_boot(struct kernel_symbols *ks, struct kallsyms_source *source)
+static bool ks__is_recorded_boot(struct kernel_symbols *ks, struct kernel_symsrc *source)
 {
 	struct machines *machines = ks->machine->machines;
 	struct perf_data *data = machines && machines->session ? machines->session->data : NULL;
@@ -120,27 +135,27 @@ static bool ks__is_recorded_boot(struct kernel_symbols *ks, struct kallsyms_sour
 
 	if (!ks__has_recorded_text(ks, source))
 		return false;
-	if (source == ks->sources[KALLSYMS_NAMED] || ks->machine->is_live || !data ||
-	    !ks->sources[KALLSYMS_RUNNING] || !ks__has_recorded_text(ks, ks->running))
+	if (source == ks->sources[SYMSRC_NAMED] || ks->machine->is_live || !data ||
+	    !ks->sources[SYMSRC_RUNNING] || !ks__has_recorded_text(ks, ks->running))
 		return true;
 
 	fstat(perf_data__fd(data), &recording);
 	if (source != ks->running)
-		stat(kallsyms_source__name(source), &saved);
-	return is_before_boot(&recording) == is_before_boot(&saved);
+		stat(kernel_symsrc__name(source), &saved);
+	return !is_before_boot(&recording) && !is_before_boot(&saved);
 }
 
 static int source__lacks_module(struct map *map, void *source)
 {
 	struct kernel_module module;
 
-	return map__kernel_module(map, &module) && !kallsyms_source__has_in_place(source, &module);
+	return kernel_map__module(map, &module) && !kernel_symsrc__has_in_place(source, &module);
 }
 
 /* The cache can have several copies of kcore. Take one with all code in its recorded place. */
-static struct kallsyms_source *ks__find_kcore_dir(struct kernel_symbols *ks, const char *sbuild_id)
+static struct kernel_symsrc *ks__find_kcore_dir(struct kernel_symbols *ks, const char *sbuild_id)
 {
-	struct kallsyms_source *source = NULL;
+	struct kernel_symsrc *source = NULL;
 	char dir[PATH_MAX], path[PATH_MAX];
 	struct strlist *names;
 	struct str_node *pos;
@@ -152,12 +167,12 @@ static struct kallsyms_source *ks__find_kcore_dir(struct kernel_symbols *ks, con
 
 	strlist__for_each_entry(pos, names) {
 		scnprintf(path, sizeof(path), "%s/%s/kallsyms", dir, pos->s);
-		source = kallsyms_source__new_file(KALLSYMS_KCORE_DIR, path);
+		source = kernel_symsrc__new_file(SYMSRC_KCORE_DIR, path);
 		if (source && ks__has_recorded_text(ks, source) &&
 		    !machine__for_each_kernel_map(ks->machine, source__lacks_module, source))
 			break;
 
-		kallsyms_source__delete(source);
+		kernel_symsrc__delete(source);
 		source = NULL;
 	}
 	strlist__delete(names);
@@ -189,148 +204,145 @@ static void ks__choose_sources(struct kernel_symbols *ks)
 {
 	struct map *map = machine__kernel_map(ks->machine);
 	char sbuild_id[SBUILD_ID_SIZE], path[PATH_MAX];
-	struct kallsyms_source **sources = ks->sources;
+	struct kernel_symsrc **sources = ks->sources;
 
-	ks__named(ks);
+	kernel_owner__named(ks);
 	if (ks->chosen || !map)
 		return;
 
 	ks->chosen = true;
 	ks__note_recorded_kernel(ks, map);
-	if (sources[KALLSYMS_NAMED] || !machine__is_host(ks->machine) || !ks->ref_name)
+	if (sources[SYMSRC_NAMED] || !machine__is_host(ks->machine) || !ks->ref_name)
 		goto out;
 
 	/* --symfs says that this machine's files are not the recorded ones. */
-	if ((ks->machine->is_live || !symbol_conf.symfs[0]) && ks__running(ks) &&
+	if ((ks->machine->is_live || !symbol_conf.symfs[0]) && kernel_owner__running(ks) &&
 	    ks__recorded_kernel_is_running(ks)) {
-		sources[KALLSYMS_RUNNING] = ks->running;
-		if (build_id__is_defined(kallsyms_source__build_id(ks->running)))
-			ks->bid = *kallsyms_source__build_id(ks->running);
-
-		/* A vmlinux can now be checked too. */
-		if (!dso__has_build_id(map__dso(map)))
-			dso__set_build_id(map__dso(map), &ks->bid);
+		sources[SYMSRC_RUNNING] = ks->running;
+		if (build_id__is_defined(kernel_symsrc__build_id(ks->running)))
+			ks->bid = *kernel_symsrc__build_id(ks->running);
 	}
 
 	if (build_id__is_defined(&ks->bid)) {
-		if (!sources[KALLSYMS_TABLES])
-			sources[KALLSYMS_TABLES] = kallsyms_source__new_tables(&ks->bid);
+		if (!sources[SYMSRC_TABLES])
+			sources[SYMSRC_TABLES] = kernel_symsrc__new_tables(&ks->bid);
 
 		build_id__snprintf(&ks->bid, sbuild_id, sizeof(sbuild_id));
-		sources[KALLSYMS_KCORE_DIR] = ks__find_kcore_dir(ks, sbuild_id);
+		sources[SYMSRC_KCORE_DIR] = ks__find_kcore_dir(ks, sbuild_id);
 		if (build_id_cache__kallsyms_path(sbuild_id, path, sizeof(path)))
-			sources[KALLSYMS_COPY] = kallsyms_source__new_file(KALLSYMS_COPY, path);
+			sources[SYMSRC_COPY] = kernel_symsrc__new_file(SYMSRC_COPY, path);
 		return;
 	}
 out:
 	/* The running kernel's tables may have been opened to compare with. */
-	kallsyms_source__delete(sources[KALLSYMS_TABLES]);
-	sources[KALLSYMS_TABLES] = NULL;
+	kernel_symsrc__delete(sources[SYMSRC_TABLES]);
+	sources[SYMSRC_TABLES] = NULL;
 }
 
-static void placed_table__init(struct placed_table *placed, struct kallsyms_table *table,
-			       u64 bias, enum kallsyms_kind kind)
+static void placed_symtab__init(struct placed_symtab *placed, struct kernel_symtab *table,
+				u64 bias, enum symsrc_kind kind)
 {
-	u32 nr = kallsyms_table__nr(table);
+	u32 nr = kernel_symtab__nr(table);
 
-	*placed = (struct placed_table) {
+	*placed = (struct placed_symtab) {
 		.table = table,
 		.bias = bias,
-		.end = nr ? kallsyms_table__end(table, nr - 1) + bias : 0,
-		.partial = kind == KALLSYMS_RECORDED,
+		.end = nr ? kernel_symtab__end(table, nr - 1) + bias : 0,
+		.partial = kind == SYMSRC_RECORDED,
 	};
 }
 
-static enum kernel_names ks__image_from(struct kernel_symbols *ks, enum kallsyms_kind kind,
-					struct placed_table *placed)
+static enum names_status ks__image_from(struct kernel_symbols *ks, enum symsrc_kind kind,
+					struct placed_symtab *placed)
 {
-	struct kallsyms_table *table = kallsyms_source__image(ks->sources[kind]);
-	enum kernel_names result = KERNEL_NAMES_FOUND;
+	struct kernel_symtab *table = kernel_symsrc__image(ks->sources[kind]);
+	enum names_status result = NAMES_FOUND;
 	u64 addr, bias = 0;
 
-	if (!table || !kallsyms_table__nr(table))
-		result = KERNEL_NAMES_ABSENT;
-	else if (kind != KALLSYMS_RECORDED && !ks__image_bias(ks, table, &bias))
-		result = KERNEL_NAMES_NO_REFERENCE;
-	else if (kind == KALLSYMS_NAMED && ks->end && !ks__has_recorded_size(ks, table))
-		result = KERNEL_NAMES_MISFIT;
+	if (!table || !kernel_symtab__nr(table))
+		result = NAMES_ABSENT;
+	else if (kind != SYMSRC_RECORDED && !ks__image_bias(ks, table, &bias))
+		result = NAMES_NO_REFERENCE;
+	else if (kind == SYMSRC_NAMED && ks->end && !ks__has_recorded_size(ks, table))
+		result = NAMES_WRONG_SIZE;
 	/* A copy may have been cut short, and older versions of perf cached other kernels'. */
-	else if (kind == KALLSYMS_COPY && ks->end && !ks__has_recorded_size(ks, table))
-		result = KERNEL_NAMES_ABSENT;
+	else if (kind == SYMSRC_COPY && ks->end && !ks__has_recorded_size(ks, table))
+		result = NAMES_ABSENT;
 
-	if (result > KERNEL_NAMES_MISFIT) {
-		kallsyms_table__put(table);
+	if (result > NAMES_WRONG_SIZE) {
+		kernel_symtab__put(table);
 		return result;
 	}
 
-	placed_table__init(placed, table, bias, kind);
+	placed_symtab__init(placed, table, bias, kind);
 
 	/* In a file that was cut short, nothing shows where the last symbol ends. */
-	if (result == KERNEL_NAMES_MISFIT && !kallsyms_table__bound(table, KALLSYMS_ETEXT, &addr))
-		placed->end = kallsyms_table__addr(table, kallsyms_table__nr(table) - 1) + bias;
+	if (result == NAMES_WRONG_SIZE && !kernel_symtab__bound(table, KALLSYMS_ETEXT, &addr))
+		placed->end = kernel_symtab__addr(table, kernel_symtab__nr(table) - 1) + bias;
 
-	if (kind == KALLSYMS_COPY)
+	if (kind == SYMSRC_COPY)
 		build_id_cache__protect_kallsyms();
 
-	pr_debug("Using %s for symbols\n", kallsyms_source__name(ks->sources[kind]));
+	pr_debug("Using %s for symbols\n", kernel_symsrc__name(ks->sources[kind]));
 	return result;
 }
 
-static enum kernel_names ks__why_no_image(struct kernel_symbols *ks)
+static enum names_status ks__why_no_image(struct kernel_symbols *ks)
 {
 	u64 addr;
 
 	if (!ks->ref_name)
-		return KERNEL_NAMES_UNLOCATED;
-	if (ks->sources[KALLSYMS_RUNNING])
-		return KERNEL_NAMES_HIDDEN;
+		return NAMES_UNLOCATED;
+	if (ks->sources[SYMSRC_RUNNING])
+		return NAMES_HIDDEN;
 	if (build_id__is_defined(&ks->bid))
-		return ks->running ? KERNEL_NAMES_OTHER_BUILD : KERNEL_NAMES_ABSENT;
+		return ks->running ? NAMES_OTHER_BUILD : NAMES_ABSENT;
 
-	return ks->running && !kallsyms_source__reference(ks->running, NULL, &addr) ?
-	       KERNEL_NAMES_HIDDEN : KERNEL_NAMES_UNPROVEN;
+	return ks->running && !kernel_symsrc__reference(ks->running, NULL, &addr) ?
+	       NAMES_HIDDEN : NAMES_UNPROVEN;
 }
 
-enum kernel_names kernel_symbols__image(struct kernel_symbols *ks, bool whole,
-					struct placed_table *placed)
+bool kernel_symbols__image(struct kernel_symbols *ks, bool whole, struct placed_symtab *placed)
 {
-	enum kernel_names result = KERNEL_NAMES_ABSENT;
+	enum names_status result = NAMES_ABSENT;
 
 	mutex_lock(&ks->lock);
 	ks__choose_sources(ks);
 
-	for (enum kallsyms_kind kind = 0; kind < KALLSYMS_NR_KINDS; kind++) {
-		if (!ks->sources[kind] || (whole && kind == KALLSYMS_RECORDED))
+	for (enum symsrc_kind kind = 0; kind < SYMSRC_NR_KINDS; kind++) {
+		if (!ks->sources[kind] || (whole && kind == SYMSRC_RECORDED))
 			continue;
 
 		result = ks__image_from(ks, kind, placed);
-		if (result == KERNEL_NAMES_FOUND || kind == KALLSYMS_NAMED)
+		if (result == NAMES_FOUND || kind == SYMSRC_NAMED)
 			goto out;
 	}
 	result = ks__why_no_image(ks);
 out:
+	if (!whole)
+		ks->image_status = result;
 	mutex_unlock(&ks->lock);
-	return result;
+	return result <= NAMES_WRONG_SIZE;
 }
 
-enum kernel_names kernel_symbols__map_image(struct kernel_symbols *ks, struct placed_table *placed)
+bool kernel_symbols__map_image(struct kernel_symbols *ks, struct placed_symtab *placed)
 {
-	struct kallsyms_table *table = NULL;
+	struct kernel_symtab *table = NULL;
 	bool found;
 	u64 bias;
 
 	mutex_lock(&ks->lock);
 	ks__choose_sources(ks);
-	if (ks->sources[KALLSYMS_TABLES])
-		table = kallsyms_cache__image(&ks->bid, KALLSYMS_MAP);
-	found = table && kallsyms_table__nr(table) && ks__image_bias(ks, table, &bias);
+	if (ks->sources[SYMSRC_TABLES])
+		table = kernel_cache__image(&ks->bid, SYMTAB_MAP);
+	found = table && kernel_symtab__nr(table) && ks__image_bias(ks, table, &bias);
 	mutex_unlock(&ks->lock);
 
 	if (found) {
-		placed_table__init(placed, table, bias, KALLSYMS_TABLES);
-		return KERNEL_NAMES_FOUND;
+		placed_symtab__init(placed, table, bias, SYMSRC_TABLES);
+		return true;
 	}
-	kallsyms_table__put(table);
+	kernel_symtab__put(table);
 	return kernel_symbols__image(ks, /*whole=*/true, placed);
 }
 
@@ -363,7 +375,7 @@ static bool ks__modules_have_guard_page(struct kernel_symbols *ks)
 	return !ks__is_x86(ks) || machine__kernel_is_before(ks->machine, 6, 13);
 }
 
-static bool ks__may_have_module(struct kernel_symbols *ks, enum kallsyms_kind kind,
+static bool ks__may_have_module(struct kernel_symbols *ks, enum symsrc_kind kind,
 				const struct kernel_module *module)
 {
 	bool has_build_id = build_id__is_defined(&module->bid);
@@ -371,42 +383,46 @@ static bool ks__may_have_module(struct kernel_symbols *ks, enum kallsyms_kind ki
 	if (!ks->sources[kind])
 		return false;
 
-	if (kind == KALLSYMS_NAMED || kind == KALLSYMS_RECORDED)
+	if (kind == SYMSRC_NAMED || kind == SYMSRC_RECORDED)
 		return true;
 
 	/* On s390 the PLT before a module's code depends on the boot's Spectre mitigations. */
 	if (perf_env__e_machine(ks->machine->env, /*e_flags=*/NULL) == EM_S390 &&
-	    kind <= KALLSYMS_RUNNING) {
-		return kind == KALLSYMS_RUNNING && (ks->machine->is_live || has_build_id) &&
-		       kallsyms_source__has_in_place(ks->running, module);
+	    kind <= SYMSRC_RUNNING) {
+		return kind == SYMSRC_RUNNING && (ks->machine->is_live || has_build_id) &&
+		       kernel_symsrc__has_in_place(ks->running, module);
 	}
-	if (kind == KALLSYMS_TABLES || kind == KALLSYMS_RUNNING)
+	if (kind == SYMSRC_TABLES || kind == SYMSRC_RUNNING)
 		return ks->machine->is_live || (has_build_id && ks__modules_are_as_here(ks));
 
 	/* A module that is rebuilt and loaded again tends to get its old address back. */
 	return has_build_id && ks__is_recorded_boot(ks, ks->sources[kind]) &&
-	       !kallsyms_cache__knows_other_build(&ks->bid, module);
+	       !kernel_cache__knows_other_build(&ks->bid, module);
 }
 
-static bool ks__module_from(struct kernel_symbols *ks, enum kallsyms_kind kind,
-			    const struct kernel_module *module, struct placed_table *placed)
+static bool ks__module_from(struct kernel_symbols *ks, enum symsrc_kind kind,
+			    const struct kernel_module *module, struct placed_symtab *placed)
 {
 	u64 start = round_down(module->start, SZ_4K), bias;
-	struct kallsyms_table *table;
+	struct kernel_symtab *table;
 	bool in_place;
 
 	table = ks__may_have_module(ks, kind, module) ?
-		kallsyms_source__module(ks->sources[kind], module) : NULL;
+		kernel_symsrc__module(ks->sources[kind], module) : NULL;
 	if (!table)
 		return false;
 
-	/* The table may be from a stripped copy. An older perf's has no sizes, and may not be. */
-	if (kind == KALLSYMS_TABLES && ks->sources[KALLSYMS_RUNNING] &&
-	    kallsyms_source__lists_more(ks->running, module, table)) {
-		bool found = ks__module_from(ks, KALLSYMS_RUNNING, module, placed);
+	/*
+	 * The table may have been made from a stripped copy of the loaded build. If it has no
+	 * sizes to show that, as it is from an older perf, it stays in use when no pass can
+	 * replace it.
+	 */
+	if (kind == SYMSRC_TABLES && ks->sources[SYMSRC_RUNNING] &&
+	    kernel_symsrc__lists_more(ks->running, module, table)) {
+		bool found = ks__module_from(ks, SYMSRC_RUNNING, module, placed);
 
 		if (found || table->header.module.core) {
-			kallsyms_table__put(table);
+			kernel_symtab__put(table);
 			return found;
 		}
 	}
@@ -421,22 +437,21 @@ static bool ks__module_from(struct kernel_symbols *ks, enum kallsyms_kind kind,
 		if (!in_place)
 			goto out_put;
 	}
-	if (!in_place && kind >= KALLSYMS_KCORE_DIR)
+	if (!in_place && kind >= SYMSRC_KCORE_DIR)
 		goto out_put;
 
-	placed_table__init(placed, table, bias, kind);
+	placed_symtab__init(placed, table, bias, kind);
 	if (placed->end && !placed->partial && ks__modules_have_guard_page(ks))
 		placed->end += SZ_4K;
 	return true;
 
 out_put:
-	kallsyms_table__put(table);
+	kernel_symtab__put(table);
 	return false;
 }
 
-enum kernel_names kernel_symbols__module(struct kernel_symbols *ks,
-					 const struct kernel_module *module, bool whole,
-					 struct placed_table *placed)
+bool kernel_symbols__module(struct kernel_symbols *ks, const struct kernel_module *module,
+			    bool whole, struct placed_symtab *placed)
 {
 	bool found;
 
@@ -444,40 +459,36 @@ enum kernel_names kernel_symbols__module(struct kernel_symbols *ks,
 	ks__choose_sources(ks);
 
 	/* The recording comes before even a named file, which cannot tell two builds apart. */
-	found = !whole && ks__module_from(ks, KALLSYMS_RECORDED, module, placed);
-	for (enum kallsyms_kind kind = 0; !found && kind < KALLSYMS_NR_KINDS; kind++)
-		found = kind != KALLSYMS_RECORDED && ks__module_from(ks, kind, module, placed);
+	found = !whole && ks__module_from(ks, SYMSRC_RECORDED, module, placed);
+	for (enum symsrc_kind kind = 0; !found && kind < SYMSRC_NR_KINDS; kind++)
+		found = kind != SYMSRC_RECORDED && ks__module_from(ks, kind, module, placed);
 	mutex_unlock(&ks->lock);
-
-	if (found)
-		return KERNEL_NAMES_FOUND;
-	return build_id__is_defined(&module->bid) || ks->sources[KALLSYMS_NAMED] ||
-	       ks->machine->is_live ? KERNEL_NAMES_ABSENT : KERNEL_NAMES_UNPROVEN;
+	return found;
 }
 
-struct kallsyms_table *kernel_symbols__dynamic(struct kernel_symbols *ks,
-					       const struct kernel_module *module, bool named_only)
+struct kernel_symtab *kernel_symbols__dynamic(struct kernel_symbols *ks,
+					      const struct kernel_module *module, bool named_only)
 {
-	static const enum kallsyms_kind kinds[] = {
-		KALLSYMS_NAMED, KALLSYMS_RUNNING, KALLSYMS_KCORE_DIR, KALLSYMS_COPY,
+	static const enum symsrc_kind kinds[] = {
+		SYMSRC_NAMED, SYMSRC_RUNNING, SYMSRC_KCORE_DIR, SYMSRC_COPY,
 	};
-	struct kallsyms_table *table = NULL;
+	struct kernel_symtab *table = NULL;
 
 	mutex_lock(&ks->lock);
 	ks__choose_sources(ks);
 
 	for (size_t i = 0; !table && i < (named_only ? 1 : ARRAY_SIZE(kinds)); i++) {
-		struct kallsyms_source *source = ks->sources[kinds[i]];
-		const struct kallsyms_scan *scan = NULL;
-		struct placed_table text = {};
+		struct kernel_symsrc *source = ks->sources[kinds[i]];
+		const struct kernel_scan *scan = NULL;
+		struct placed_symtab text = {};
 		int err;
 
 		if (source && ks__is_recorded_boot(ks, source) &&
 		    (!module || (ks__module_from(ks, kinds[i], module, &text) && !text.bias)))
-			scan = kallsyms_source__scan(source, &err);
+			scan = kernel_symsrc__scan(source, &err);
 		if (scan)
-			table = kallsyms_table__get(scan->dynamic);
-		kallsyms_table__put(text.table);
+			table = kernel_symtab__get(scan->dynamic);
+		kernel_symtab__put(text.table);
 	}
 	mutex_unlock(&ks->lock);
 	return table;
@@ -486,8 +497,8 @@ struct kallsyms_table *kernel_symbols__dynamic(struct kernel_symbols *ks,
 bool kernel_symbols__kcore(struct kernel_symbols *ks, const struct kernel_module *module,
 			   char *path, size_t size)
 {
-	static const enum kallsyms_kind kinds[] = {
-		KALLSYMS_NAMED, KALLSYMS_KCORE_DIR, KALLSYMS_RUNNING,
+	static const enum symsrc_kind kinds[] = {
+		SYMSRC_NAMED, SYMSRC_KCORE_DIR, SYMSRC_RUNNING,
 	};
 	bool found = false;
 
@@ -495,11 +506,11 @@ bool kernel_symbols__kcore(struct kernel_symbols *ks, const struct kernel_module
 	ks__choose_sources(ks);
 
 	for (size_t i = 0; !found && i < ARRAY_SIZE(kinds); i++) {
-		struct kallsyms_source *source = ks->sources[kinds[i]];
+		struct kernel_symsrc *source = ks->sources[kinds[i]];
 
-		found = source && kallsyms_source__sibling(source, "kcore", path, size) &&
+		found = source && kernel_symsrc__sibling(source, "kcore", path, size) &&
 			filename__readable(path) && ks__has_recorded_text(ks, source) &&
-			(!module || kallsyms_source__has_in_place(source, module));
+			(!module || kernel_symsrc__has_in_place(source, module));
 	}
 	mutex_unlock(&ks->lock);
 	return found;

@@ -5,12 +5,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "naming.h"
-
-struct kallsyms_source;
-struct kallsyms_table;
+struct kernel_symsrc;
+struct kernel_symtab;
 struct kernel_module;
-struct placed_table;
+struct kernel_symbols;
+struct map;
+struct placed_symtab;
 
 /*
  * Which symbols may name a kernel address. struct kernel_symbols takes them from
@@ -24,21 +24,22 @@ struct placed_table;
  * - For either, that the user named the file.
  */
 
-/* Hands over the source of kind KALLSYMS_RECORDED, before any symbol is looked up. */
-void kernel_symbols__set_recorded(struct kernel_symbols *ks, struct kallsyms_source *source);
+/* Hands over the source of kind SYMSRC_RECORDED, before any symbol is looked up. */
+void kernel_symbols__set_recorded(struct kernel_symbols *ks, struct kernel_symsrc *source);
+
+/* If @map is a module's, describes that module and returns true. */
+bool kernel_map__module(const struct map *map, struct kernel_module *module);
 
 /*
- * These find the symbols of the image and of a module. @placed gets a table if they
- * return KERNEL_NAMES_FOUND or KERNEL_NAMES_MISFIT, a partial one only without @whole.
+ * These find the symbols of the image and of a module, and return whether @placed has got
+ * a table. With @whole, they pass over the recording, which has only the sampled symbols.
  */
-enum kernel_names kernel_symbols__image(struct kernel_symbols *ks, bool whole,
-					struct placed_table *placed);
-enum kernel_names kernel_symbols__module(struct kernel_symbols *ks,
-					 const struct kernel_module *module, bool whole,
-					 struct placed_table *placed);
+bool kernel_symbols__image(struct kernel_symbols *ks, bool whole, struct placed_symtab *placed);
+bool kernel_symbols__module(struct kernel_symbols *ks, const struct kernel_module *module,
+			    bool whole, struct placed_symtab *placed);
 
-/* Finds all symbols of the image for a moment's use. See KALLSYMS_MAP. */
-enum kernel_names kernel_symbols__map_image(struct kernel_symbols *ks, struct placed_table *placed);
+/* Finds all symbols of the image for a moment's use. See SYMTAB_MAP. */
+bool kernel_symbols__map_image(struct kernel_symbols *ks, struct placed_symtab *placed);
 
 /**
  * kernel_symbols__dynamic() - Get the symbols that are not in the image, to put.
@@ -51,8 +52,8 @@ enum kernel_names kernel_symbols__map_image(struct kernel_symbols *ks, struct pl
  *
  * Return: The table, or NULL.
  */
-struct kallsyms_table *kernel_symbols__dynamic(struct kernel_symbols *ks,
-					       const struct kernel_module *module, bool named_only);
+struct kernel_symtab *kernel_symbols__dynamic(struct kernel_symbols *ks,
+					      const struct kernel_module *module, bool named_only);
 
 /* Gets the path of a kcore that has the recorded image, or @module, at its recorded place. */
 bool kernel_symbols__kcore(struct kernel_symbols *ks, const struct kernel_module *module,

@@ -26,7 +26,8 @@
 #include "../strbuf.h"
 #include "../time-utils.h"
 #include "../util.h"
-#include "events.h"
+#include "drain.h"
+#include "history.h"
 #include "hits.h"
 #include "ksymbols.h"
 #include "module-list.h"
@@ -37,11 +38,11 @@
 #include "table.h"
 #include "watch.h"
 
-/* How long the modules have to rest before a pass for their symbols is worth trying. */
+/* How long no module may have come or gone before a pass for their symbols is tried. */
 #define REST_MS		100
 /* How long a mapped table is used. */
 #define MAPPING_MS	100
-/* The room for the KSYMBOL event of one BPF image, and for how many if none can be counted. */
+/* The bytes for one image's KSYMBOL event, and how many to allow if programs cannot be counted. */
 #define IMAGE_ROOM	128
 #define UNCOUNTED	128
 
@@ -50,7 +51,7 @@ static const char * const image_prefixes[] = { "bpf_trampoline_", "bpf_dispatche
 
 struct named_module {
 	struct kernel_module module;
-	struct placed_table names;
+	struct placed_symtab names;
 	/* The last run of recorder__check_hits() that asked for its symbols. */
 	unsigned int run;
 	bool is_stale;
@@ -63,10 +64,11 @@ struct kernel_recorder {
 	enum kernel_clock clock;
 	/* NULL for a pipe. */
 	struct kernel_hits *hits;
+	struct kernel_drain *drains;
 	struct kernel_thread worker;
 
 	/* These are the worker's while it runs. */
-	struct placed_table image;
+	struct placed_symtab image;
 	u64 image_time;
 	struct named_module *modules;
 	size_t nr_modules, allocated;
@@ -106,12 +108,12 @@ static void recorder__list_modules(struct kernel_recorder *recorder)
 /* To copy the image's table would take a fifth of a short recording's time, so it is mapped. */
 static bool recorder__name_image(struct kernel_recorder *recorder)
 {
-	struct placed_table *image = &recorder->image;
+	struct placed_symtab *image = &recorder->image;
 
 	/* Its file may have changed since it was checked. */
 	if (image->table && image->table->mapped_size &&
 	    rdclock() - recorder->image_time > MAPPING_MS * NSEC_PER_MSEC) {
-		kallsyms_table__put(image->table);
+		kernel_symtab__put(image->table);
 		image->table = NULL;
 	}
 
@@ -125,12 +127,12 @@ static bool recorder__name_image(struct kernel_recorder *recorder)
 /* Returns whether the module has its symbols. */
 static bool recorder__name_module(struct kernel_recorder *recorder, struct named_module *named)
 {
-	struct placed_table names;
+	struct placed_symtab names;
 
 	if (named->is_stale && named->run != recorder->run && !recorder__must_stop(recorder) &&
 	    kernel_symbols__module(recorder->watch->machine->kernel_symbols, &named->module,
-				   /*whole=*/true, &names) == KERNEL_NAMES_FOUND) {
-		kallsyms_table__put(named->names.table);
+				   /*whole=*/true, &names)) {
+		kernel_symtab__put(named->names.table);
 		named->names = names;
 		named->is_stale = false;
 	}
@@ -187,7 +189,7 @@ static void *recorder__work(void *arg)
 	size_t next_hit = 0;
 	eventfd_t count;
 
-	/* A short recording would else wait for this at its end. */
+	/* Read the table while the workload runs, or a short recording would wait for it. */
 	if (recorder->opts.with_symbols)
 		recorder__name_image(recorder);
 
@@ -203,7 +205,10 @@ static void *recorder__work(void *arg)
 			for (size_t i = 0; i < recorder->nr_modules; i++)
 				all &= recorder__name_module(recorder, &recorder->modules[i]);
 
-			/* Passes pause for a second if modules changed during two. */
+			/*
+			 * After two spoilt passes the source makes none for a second. Try once
+			 * more after that.
+			 */
 			if (all || retry_time > change)
 				named_change = change;
 			else
@@ -216,7 +221,7 @@ static void *recorder__work(void *arg)
 	return NULL;
 }
 
-/* Does on this thread what the worker has not done yet. It does not wait for modules to rest. */
+/* Stops the worker and does the rest of its work, without waiting for REST_MS. */
 static void recorder__complete(struct kernel_recorder *recorder)
 {
 	struct kernel_watch *watch = recorder->watch;
@@ -265,6 +270,7 @@ struct kernel_recorder *kernel_recorder__new(struct perf_session *session,
 	recorder->watch = watch;
 	recorder->clock = evlist__kernel_clock(session->evlist, session->data);
 	recorder->history = kernel_history__new(recorder->clock);
+	recorder->drains = calloc(opts->nr_threads, sizeof(*recorder->drains));
 	recorder->worker.wake_fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
 	watch->notify_fds[0] = recorder->worker.wake_fd;
 
@@ -275,7 +281,7 @@ struct kernel_recorder *kernel_recorder__new(struct perf_session *session,
 		recorder->hits = kernel_hits__new(session->evlist, watch->image_start,
 						  watch->image_end);
 
-	if (!recorder->history || recorder->worker.wake_fd < 0 ||
+	if (!recorder->history || !recorder->drains || recorder->worker.wake_fd < 0 ||
 	    (!session->data->is_pipe && !recorder->hits)) {
 		kernel_recorder__delete(recorder);
 		return NULL;
@@ -306,10 +312,13 @@ void kernel_recorder__delete(struct kernel_recorder *recorder)
 	close(fd);
 
 	while (recorder->nr_modules)
-		kallsyms_table__put(recorder->modules[--recorder->nr_modules].names.table);
+		kernel_symtab__put(recorder->modules[--recorder->nr_modules].names.table);
 	free(recorder->modules);
-	kallsyms_table__put(recorder->image.table);
+	kernel_symtab__put(recorder->image.table);
 	kernel_hits__delete(recorder->hits);
+	for (int i = 0; recorder->drains && i < recorder->opts.nr_threads; i++)
+		strbuf_release(&recorder->drains[i].copy);
+	free(recorder->drains);
 	kernel_history__delete(recorder->history);
 	strbuf_release(&recorder->section);
 	free(recorder);
@@ -320,7 +329,10 @@ int kernel_recorder__fd(const struct kernel_recorder *recorder)
 	return recorder ? recorder->watch->notify_fds[1] : -1;
 }
 
-/* Leaves room before the data for the events of BPF images. A trampoline has a program. */
+/*
+ * Leaves room before the data for the KSYMBOL events of BPF images. Each trampoline calls a
+ * program, so the number of programs limits theirs.
+ */
 static void recorder__leave_gap(struct kernel_recorder *recorder)
 {
 	struct perf_session *session = recorder->session;
@@ -344,7 +356,10 @@ void kernel_recorder__begin_file(struct kernel_recorder *recorder)
 	if (!recorder)
 		return;
 
-	/* Each file starts with the maps of the first file's modules. */
+	/*
+	 * Each file's MMAP2 events list the modules that perf started with, so its history
+	 * begins with the changes since then.
+	 */
 	state = kernel_history__new(KERNEL_CLOCK_SAMPLES);
 	if (state && recorder->watch->modules)
 		kernel_modules__repeat(recorder->watch->modules, state);
@@ -419,7 +434,7 @@ static int recorder__write_images(struct kernel_recorder *recorder)
 	kernel_ksymbols__repeat(recorder->watch->ksymbols, now);
 	err = kernel_history__for_each(now, recorder__add_image, recorder);
 
-	/* These loads have the ids of the programs, whose events may have been overwritten. */
+	/* With --overwrite a program's BPF event may be gone, but its load here has its id too. */
 	if (recorder->hits && recorder->clock == KERNEL_CLOCK_SAMPLES)
 		kernel_history__move(recorder->history, now, /*round=*/0);
 	kernel_history__delete(now);
@@ -435,7 +450,11 @@ int kernel_recorder__synthesize_images(struct kernel_recorder *recorder)
 	if (!recorder)
 		return 0;
 
-	/* These events do not say when the code came, and neither do the tail's for programs. */
+	/*
+	 * A synthesized KSYMBOL event does not say when its code came, so have our readers drop
+	 * those of images, and those that the tail has for programs. The history has them with
+	 * their times.
+	 */
 	ksymbols = recorder->watch->ksymbols;
 	at_tail = recorder->opts.record->tail_synthesize;
 	for (size_t i = 0; ksymbols && i < ARRAY_SIZE(image_prefixes); i++)
@@ -469,7 +488,10 @@ int kernel_recorder__begin_round(struct kernel_recorder *recorder)
 		recorder->round = recorder->session->nr_rounds + 1;
 	}
 
-	/* A reader holds samples until the end of the next round, so an unload is in time now. */
+	/*
+	 * A reader sorts the events of two rounds, so a change that is written now still comes
+	 * before the samples that follow it in time.
+	 */
 	modules = recorder->watch->modules;
 	if (!recorder->hits && modules && kernel_modules__fd(modules) < 0)
 		kernel_modules__check(modules);
@@ -582,9 +604,19 @@ void kernel_recorder__end_file(struct kernel_recorder *recorder)
 	free(addrs);
 }
 
-void kernel_recorder__scan(struct kernel_recorder *recorder, struct mmap *ring, void *data,
-			   size_t size, size_t *skip)
+void *kernel_recorder__drain(struct kernel_recorder *recorder, int thread, struct mmap *ring,
+			     void *data, size_t *size)
 {
-	if (recorder && recorder->hits && kernel_hits__scan(recorder->hits, ring, data, size, skip))
+	struct kernel_drain *drain;
+
+	if (!recorder)
+		return data;
+
+	drain = &recorder->drains[thread];
+	drain->has_new_hit = false;
+	data = kernel_drain__walk(drain, recorder->session->evlist, recorder->hits, ring, data,
+				  size);
+	if (drain->has_new_hit)
 		eventfd_write(recorder->worker.wake_fd, 1);
+	return data;
 }

@@ -26,25 +26,31 @@
 /* BPF_MAX_SUBPROGS in the kernel, and the main function. */
 #define MAX_FUNCTIONS	257
 
-/* User space cannot read the default clock, so make the kernel stamp a COMM event with it. */
-int kernel_running__clock_offset(const struct perf_event_attr *like, u64 *offset)
+struct perf_event_attr kernel_running__dummy_attr(const struct perf_event_attr *like)
 {
-	struct perf_event_attr attr = {
+	return (struct perf_event_attr) {
 		.type		= PERF_TYPE_SOFTWARE,
 		.config		= PERF_COUNT_SW_DUMMY,
-		.size		= sizeof(attr),
+		.size		= sizeof(struct perf_event_attr),
 		.sample_type	= PERF_SAMPLE_TIME,
 		.sample_id_all	= 1,
-		.comm		= 1,
 		.exclude_kernel	= 1,
 		.use_clockid	= like->use_clockid,
 		.clockid	= like->clockid,
 	};
-	int fd = sys_perf_event_open(&attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+/* User space cannot read the default clock, so make the kernel stamp a COMM event with it. */
+int kernel_running__clock_offset(const struct perf_event_attr *like, u64 *offset)
+{
+	struct perf_event_attr attr = kernel_running__dummy_attr(like);
 	struct perf_event_mmap_page *ring;
 	u64 best = ~0ULL;
 	char name[16];
+	int fd;
 
+	attr.comm = 1;
+	fd = sys_perf_event_open(&attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
 	if (fd < 0)
 		return -errno;
 

@@ -10,6 +10,9 @@
 
 struct perf_event_attr;
 
+/* Returns an event that counts nothing, and whose records have a time in the clock of @like. */
+struct perf_event_attr kernel_running__dummy_attr(const struct perf_event_attr *like);
+
 /* Gets what to add to rdclock() for the time of an event like @like. Returns 0 or -errno. */
 int kernel_running__clock_offset(const struct perf_event_attr *like, u64 *offset);
 

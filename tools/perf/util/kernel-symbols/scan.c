@@ -16,7 +16,7 @@
 #include "table.h"
 
 struct scanner {
-	struct kallsyms_scan *scan;
+	struct kernel_scan *scan;
 	const char *root_dir;
 	/* The module that the previous function belonged to. */
 	struct kernel_module *module;
@@ -24,14 +24,14 @@ struct scanner {
 
 static int scanner__finish_module(struct scanner *scanner, struct kernel_module *module)
 {
-	struct kallsyms_table *table = module->table;
+	struct kernel_symtab *table = module->table;
 	u64 start = ~0ULL;
 
 	if (table->buckets)
 		return 0;
 
-	for (u32 i = 0; i < kallsyms_table__nr(table); i++)
-		start = min(start, kallsyms_table__addr(table, i));
+	for (u32 i = 0; i < kernel_symtab__nr(table); i++)
+		start = min(start, kernel_symtab__addr(table, i));
 
 	/* A saved list of modules need not be from the same boot as the file. */
 	if (module->start && (scanner->root_dir || start - module->start < module->size))
@@ -39,12 +39,12 @@ static int scanner__finish_module(struct scanner *scanner, struct kernel_module 
 	else
 		table->base_is_guess = true;
 
-	return kallsyms_table__finish(table, start, start, ~0ULL);
+	return kernel_symtab__finish(table, start, start, ~0ULL);
 }
 
 static int scanner__add_module_function(struct scanner *scanner, struct kallsyms_entry *entry)
 {
-	struct kallsyms_scan *scan = scanner->scan;
+	struct kernel_scan *scan = scanner->scan;
 	struct kernel_module *module = scanner->module;
 
 	if (!module || strcmp(module->name, entry->owner)) {
@@ -59,25 +59,25 @@ static int scanner__add_module_function(struct scanner *scanner, struct kallsyms
 			return -ENOMEM;
 
 		strlcpy(unlisted.name, entry->owner, sizeof(unlisted.name));
-		module = module_list__find(&scan->modules, unlisted.name);
+		module = kernel_modlist__find(&scan->modules, unlisted.name);
 		if (!module) {
-			scan->disturbed |= !!scanner->root_dir;
-			module = module_list__add(&scan->modules, &unlisted);
+			scan->raced |= !!scanner->root_dir;
+			module = kernel_modlist__add(&scan->modules, &unlisted);
 		}
 		if (module && !module->table)
-			module->table = kallsyms_table__new(/*has_owners=*/false);
+			module->table = kernel_symtab__new(/*has_owners=*/false);
 		if (!module || !module->table)
 			return -ENOMEM;
 		scanner->module = module;
 	}
 
-	return module->table->buckets ? 0 : kallsyms_table__add(module->table, entry);
+	return module->table->buckets ? 0 : kernel_symtab__add(module->table, entry);
 }
 
 static int scanner__add(void *arg, struct kallsyms_entry *entry)
 {
 	struct scanner *scanner = arg;
-	struct kallsyms_scan *scan = scanner->scan;
+	struct kernel_scan *scan = scanner->scan;
 
 	scan->has_addresses |= entry->addr != 0;
 
@@ -85,14 +85,14 @@ static int scanner__add(void *arg, struct kallsyms_entry *entry)
 		bool is_trampoline = entry->name_len == strlen(ENTRY_TRAMPOLINE_NAME) &&
 				     is_entry_trampoline(entry->name);
 
-		return kallsyms_table__add(is_trampoline ? scan->dynamic : scan->image, entry);
+		return kernel_symtab__add(is_trampoline ? scan->dynamic : scan->image, entry);
 	}
 
 	if (kallsyms__is_function(entry->type) && kallsyms__is_shown(entry->type, entry->name) &&
-	    kallsyms__owner_is_module(entry->owner) && scanner__add_module_function(scanner, entry))
+	    is_module_owner(entry->owner) && scanner__add_module_function(scanner, entry))
 		return -ENOMEM;
 
-	return kallsyms_table__add(scan->dynamic, entry);
+	return kernel_symtab__add(scan->dynamic, entry);
 }
 
 /* A live module changes to a shorter list of symbols when its init memory is freed. */
@@ -106,20 +106,20 @@ static bool kernel_module__has_init(const struct kernel_module *module, const ch
 	return !filename__read_int(path, &size) && size;
 }
 
-static void list_running_modules(struct module_list *list, const char *root_dir)
+static void list_running_modules(struct kernel_modlist *list, const char *root_dir)
 {
 	struct kernel_module *module;
 	char path[PATH_MAX];
 
 	scnprintf(path, sizeof(path), "%s/proc/modules", root_dir);
-	module_list__read(list, path, /*is_host=*/!root_dir[0]);
-	module_list__for_each(list, module)
+	kernel_modlist__read(list, path, /*is_host=*/!root_dir[0]);
+	kernel_modlist__for_each(list, module)
 		kernel_module__identify(module, root_dir);
 }
 
-static bool modules_changed(const struct module_list *before, const char *root_dir)
+static bool modules_changed(const struct kernel_modlist *before, const char *root_dir)
 {
-	struct module_list after = {};
+	struct kernel_modlist after = {};
 	bool changed;
 
 	list_running_modules(&after, root_dir);
@@ -128,7 +128,7 @@ static bool modules_changed(const struct module_list *before, const char *root_d
 		changed = after.entries[i]->load_id != before->entries[i]->load_id ||
 			  after.entries[i]->start != before->entries[i]->start;
 	}
-	module_list__exit(&after);
+	kernel_modlist__exit(&after);
 	return changed;
 }
 
@@ -137,19 +137,20 @@ static bool modules_changed(const struct module_list *before, const char *root_d
  * repeats lines. Only local functions tell: ftrace lists freed init functions
  * as global ones, and some of them twice.
  */
-static bool repeats_a_function(const struct kallsyms_table *table)
+static bool repeats_a_function(const struct kernel_symtab *table)
 {
-	for (u32 i = 1; i < kallsyms_table__nr(table); i++) {
-		const char *name = kallsyms_table__name(table, i);
-		const char *owner = kallsyms_table__owner(table, i);
+	for (u32 i = 1; i < kernel_symtab__nr(table); i++) {
+		const char *name = kernel_symtab__name(table, i);
+		const char *owner = kernel_symtab__owner(table, i);
+		u64 addr = kernel_symtab__addr(table, i);
 
-		if (table->types[i] != 't' || !kallsyms__owner_is_module(owner))
+		if (kernel_symtab__type(table, i) != 't' || !is_module_owner(owner))
 			continue;
 
-		for (u32 j = i; j-- && table->offsets[j] == table->offsets[i];) {
-			if (table->types[j] == 't' &&
-			    !strcmp(name, kallsyms_table__name(table, j)) &&
-			    !strcmp(owner, kallsyms_table__owner(table, j)))
+		for (u32 j = i; j-- && kernel_symtab__addr(table, j) == addr;) {
+			if (kernel_symtab__type(table, j) == 't' &&
+			    !strcmp(name, kernel_symtab__name(table, j)) &&
+			    !strcmp(owner, kernel_symtab__owner(table, j)))
 				return true;
 		}
 	}
@@ -158,32 +159,32 @@ static bool repeats_a_function(const struct kallsyms_table *table)
 
 static int scanner__finish(struct scanner *scanner)
 {
-	struct kallsyms_scan *scan = scanner->scan;
+	struct kernel_scan *scan = scanner->scan;
 	u64 text = 0, low = 0, high = ~0ULL;
 	struct kernel_module *module;
 	int err;
 
 	/* What is this far from the image, like per-cpu offsets, does not move with it. */
-	if (kallsyms_table__reference(scan->image, &text)) {
+	if (kernel_symtab__reference(scan->image, &text)) {
 		low = text - min_t(u64, text, SZ_2G);
 		high = text + min_t(u64, ~text, SZ_2G);
 	}
 
-	err = kallsyms_table__finish(scan->image, text, low, high) ?:
-	      kallsyms_table__finish(scan->dynamic, 0, 0, ~0ULL);
+	err = kernel_symtab__finish(scan->image, text, low, high) ?:
+	      kernel_symtab__finish(scan->dynamic, 0, 0, ~0ULL);
 
-	if (!err && scanner->root_dir && !scan->disturbed) {
-		scan->disturbed = modules_changed(&scan->modules, scanner->root_dir) ||
+	if (!err && scanner->root_dir && !scan->raced) {
+		scan->raced = modules_changed(&scan->modules, scanner->root_dir) ||
 				  repeats_a_function(scan->dynamic);
 	}
 
-	module_list__for_each(&scan->modules, module) {
-		if (scanner->root_dir && (scan->disturbed || !module->load_id)) {
-			kallsyms_table__put(module->table);
+	kernel_modlist__for_each(&scan->modules, module) {
+		if (scanner->root_dir && (scan->raced || !module->load_id)) {
+			kernel_symtab__put(module->table);
 			module->table = NULL;
 		} else if (!err) {
 			if (!module->table)
-				module->table = kallsyms_table__new(/*has_owners=*/false);
+				module->table = kernel_symtab__new(/*has_owners=*/false);
 			err = module->table ? scanner__finish_module(scanner, module) : -ENOMEM;
 			if (!err)
 				module->table->header.module = module->sizes;
@@ -192,33 +193,33 @@ static int scanner__finish(struct scanner *scanner)
 	return err;
 }
 
-int kallsyms_scan__read(struct kallsyms_scan *scan, const char *path, const char *root_dir,
-			FILE *copy)
+int kernel_scan__read(struct kernel_scan *scan, const char *path, const char *root_dir,
+		      FILE *copy)
 {
 	struct scanner scanner = { .scan = scan, .root_dir = root_dir, };
 	struct kernel_module *module;
 
 	if (root_dir) {
 		list_running_modules(&scan->modules, root_dir);
-		module_list__for_each(&scan->modules, module) {
+		kernel_modlist__for_each(&scan->modules, module) {
 			kernel_module__read_sizes(module, root_dir);
 			if (module->load_id && kernel_module__has_init(module, root_dir))
-				scan->disturbed = true;
+				scan->raced = true;
 		}
 	}
 
-	scan->image = kallsyms_table__new(/*has_owners=*/false);
-	scan->dynamic = kallsyms_table__new(/*has_owners=*/true);
+	scan->image = kernel_symtab__new(/*has_owners=*/false);
+	scan->dynamic = kernel_symtab__new(/*has_owners=*/true);
 	if (!scan->image || !scan->dynamic)
 		return -ENOMEM;
 
 	return kallsyms__read(path, copy, scanner__add, &scanner) ?: scanner__finish(&scanner);
 }
 
-void kallsyms_scan__exit(struct kallsyms_scan *scan)
+void kernel_scan__exit(struct kernel_scan *scan)
 {
-	kallsyms_table__put(scan->image);
-	kallsyms_table__put(scan->dynamic);
-	module_list__exit(&scan->modules);
+	kernel_symtab__put(scan->image);
+	kernel_symtab__put(scan->dynamic);
+	kernel_modlist__exit(&scan->modules);
 	memset(scan, 0, sizeof(*scan));
 }

@@ -25,11 +25,11 @@ struct references {
 	int lines_left;
 };
 
-struct kallsyms_source {
-	enum kallsyms_kind kind;
+struct kernel_symsrc {
+	enum symsrc_kind kind;
 	struct build_id bid;
 	struct references refs;
-	struct kallsyms_scan scan;
+	struct kernel_scan scan;
 	bool scanned;
 	int err;
 
@@ -44,9 +44,9 @@ struct kallsyms_source {
 	char path[];
 };
 
-static struct kallsyms_source *source__new(enum kallsyms_kind kind, const char *path)
+static struct kernel_symsrc *source__new(enum symsrc_kind kind, const char *path)
 {
-	struct kallsyms_source *source = zalloc(sizeof(*source) + strlen(path) + 1);
+	struct kernel_symsrc *source = zalloc(sizeof(*source) + strlen(path) + 1);
 
 	if (source) {
 		source->kind = kind;
@@ -55,18 +55,18 @@ static struct kallsyms_source *source__new(enum kallsyms_kind kind, const char *
 	return source;
 }
 
-struct kallsyms_source *kallsyms_source__new_file(enum kallsyms_kind kind, const char *path)
+struct kernel_symsrc *kernel_symsrc__new_file(enum symsrc_kind kind, const char *path)
 {
 	return source__new(kind, path);
 }
 
-struct kallsyms_source *kallsyms_source__new_running(const char *root_dir, bool may_cache)
+struct kernel_symsrc *kernel_symsrc__new_running(const char *root_dir, bool may_cache)
 {
-	struct kallsyms_source *source;
+	struct kernel_symsrc *source;
 	char path[PATH_MAX];
 
 	scnprintf(path, sizeof(path), "%s/proc/kallsyms", root_dir);
-	source = source__new(KALLSYMS_RUNNING, path);
+	source = source__new(SYMSRC_RUNNING, path);
 	if (source)
 		source->root_dir = strdup(root_dir);
 	if (!source || !source->root_dir) {
@@ -80,18 +80,18 @@ struct kallsyms_source *kallsyms_source__new_running(const char *root_dir, bool 
 	return source;
 }
 
-struct kallsyms_source *kallsyms_source__new_tables(const struct build_id *kernel)
+struct kernel_symsrc *kernel_symsrc__new_tables(const struct build_id *kernel)
 {
-	struct kallsyms_source *source = source__new(KALLSYMS_TABLES, "the cached tables");
+	struct kernel_symsrc *source = source__new(SYMSRC_TABLES, "the cached tables");
 
 	if (source)
 		source->bid = *kernel;
 	return source;
 }
 
-struct kallsyms_source *kallsyms_source__new_recorded(struct kallsyms_scan *scan)
+struct kernel_symsrc *kernel_symsrc__new_recorded(struct kernel_scan *scan)
 {
-	struct kallsyms_source *source = source__new(KALLSYMS_RECORDED, "the recording");
+	struct kernel_symsrc *source = source__new(SYMSRC_RECORDED, "the recording");
 
 	if (source) {
 		source->scan = *scan;
@@ -101,28 +101,28 @@ struct kallsyms_source *kallsyms_source__new_recorded(struct kallsyms_scan *scan
 	return source;
 }
 
-void kallsyms_source__delete(struct kallsyms_source *source)
+void kernel_symsrc__delete(struct kernel_symsrc *source)
 {
 	if (!source)
 		return;
 
-	kallsyms_source__expire(source);
+	kernel_symsrc__expire(source);
 	free(source->root_dir);
 	free(source);
 }
 
-const char *kallsyms_source__name(const struct kallsyms_source *source)
+const char *kernel_symsrc__name(const struct kernel_symsrc *source)
 {
 	return source->path;
 }
 
-const struct build_id *kallsyms_source__build_id(const struct kallsyms_source *source)
+const struct build_id *kernel_symsrc__build_id(const struct kernel_symsrc *source)
 {
 	return &source->bid;
 }
 
-bool kallsyms_source__sibling(const struct kallsyms_source *source, const char *name,
-			      char *path, size_t size)
+bool kernel_symsrc__sibling(const struct kernel_symsrc *source, const char *name,
+			    char *path, size_t size)
 {
 	const char *base = strrchr(source->path, '/');
 
@@ -155,8 +155,8 @@ static bool references__read(struct references *refs, const char *path)
 	return refs->addr[KALLSYMS_TEXT] || refs->addr[KALLSYMS_STEXT];
 }
 
-const char *kallsyms_source__reference(struct kallsyms_source *source, const char *preferred,
-				       u64 *addr)
+const char *kernel_symsrc__reference(struct kernel_symsrc *source, const char *preferred,
+				     u64 *addr)
 {
 	enum kallsyms_bound bound = KALLSYMS_TEXT;
 
@@ -172,12 +172,12 @@ const char *kallsyms_source__reference(struct kallsyms_source *source, const cha
 	return kallsyms_bound_names[bound];
 }
 
-static bool source__cache_lacks_copy(struct kallsyms_source *source)
+static bool source__cache_lacks_copy(struct kernel_symsrc *source)
 {
 	char path[PATH_MAX], sbuild_id[SBUILD_ID_SIZE];
 	struct references refs = {};
 
-	if (!source->may_cache || !kallsyms_cache__is_writable())
+	if (!source->may_cache || !kernel_cache__is_writable())
 		return false;
 
 	/* A good copy stays, as it may have modules that are not loaded now. */
@@ -186,7 +186,7 @@ static bool source__cache_lacks_copy(struct kallsyms_source *source)
 	       !references__read(&refs, path);
 }
 
-static int source__read_running(struct kallsyms_source *source)
+static int source__read_running(struct kernel_symsrc *source)
 {
 	FILE *copy = NULL;
 	int err;
@@ -196,7 +196,7 @@ static int source__read_running(struct kallsyms_source *source)
 		copy = source->text ? fmemopen(source->text, MAX_TEXT_SIZE, "w") : NULL;
 	}
 
-	err = kallsyms_scan__read(&source->scan, source->path, source->root_dir, copy);
+	err = kernel_scan__read(&source->scan, source->path, source->root_dir, copy);
 
 	if (copy && !fflush(copy) && !ferror(copy))
 		source->text_size = ftell(copy);
@@ -206,21 +206,21 @@ static int source__read_running(struct kallsyms_source *source)
 	return err;
 }
 
-static int source__read_file(struct kallsyms_source *source)
+static int source__read_file(struct kernel_symsrc *source)
 {
 	char path[PATH_MAX];
 
-	if (kallsyms_source__sibling(source, "modules", path, sizeof(path)))
-		module_list__read(&source->scan.modules, path, /*is_host=*/false);
+	if (kernel_symsrc__sibling(source, "modules", path, sizeof(path)))
+		kernel_modlist__read(&source->scan.modules, path, /*is_host=*/false);
 
-	return kallsyms_scan__read(&source->scan, source->path, /*root_dir=*/NULL, /*copy=*/NULL);
+	return kernel_scan__read(&source->scan, source->path, /*root_dir=*/NULL, /*copy=*/NULL);
 }
 
-const struct kallsyms_scan *kallsyms_source__scan(struct kallsyms_source *source, int *err)
+const struct kernel_scan *kernel_symsrc__scan(struct kernel_symsrc *source, int *err)
 {
 	if (!source->scanned) {
-		source->err = source->kind == KALLSYMS_RUNNING ? source__read_running(source) :
-								 source__read_file(source);
+		source->err = source->kind == SYMSRC_RUNNING ? source__read_running(source) :
+							       source__read_file(source);
 		source->scanned = true;
 	}
 
@@ -228,56 +228,56 @@ const struct kallsyms_scan *kallsyms_source__scan(struct kallsyms_source *source
 	return source->err ? NULL : &source->scan;
 }
 
-static const struct kallsyms_scan *source__usable_scan(struct kallsyms_source *source)
+static const struct kernel_scan *source__usable_scan(struct kernel_symsrc *source)
 {
-	const struct kallsyms_scan *scan;
+	const struct kernel_scan *scan;
 	int err;
 
 	/* The first lines show whether a pass would give nothing but zeros. */
-	if (!source->scanned && source->kind == KALLSYMS_RUNNING &&
+	if (!source->scanned && source->kind == SYMSRC_RUNNING &&
 	    !references__read(&source->refs, source->path))
 		return NULL;
 
-	scan = kallsyms_source__scan(source, &err);
+	scan = kernel_symsrc__scan(source, &err);
 	return scan && scan->has_addresses ? scan : NULL;
 }
 
-void kallsyms_source__save(struct kallsyms_source *source, bool need_copy)
+void kernel_symsrc__save(struct kernel_symsrc *source, bool need_copy)
 {
-	/* If modules changed during a pass, there is no copy, and no second pass for one. */
+	/* A pass during which modules changed gives no copy. Do not make another for one. */
 	if (need_copy && !source->scanned && source__cache_lacks_copy(source))
 		source__usable_scan(source);
 
-	if (source->unsaved && kallsyms_cache__is_writable()) {
-		kallsyms_cache__save(&source->bid, &source->scan,
-				     source->text_size ? source->text : NULL, source->text_size);
+	if (source->unsaved && kernel_cache__is_writable()) {
+		kernel_cache__save(&source->bid, &source->scan,
+				   source->text_size ? source->text : NULL, source->text_size);
 	}
 	source->unsaved = false;
 	source->text_size = 0;
 	zfree(&source->text);
 }
 
-void kallsyms_source__expire(struct kallsyms_source *source)
+void kernel_symsrc__expire(struct kernel_symsrc *source)
 {
-	kallsyms_source__save(source, /*need_copy=*/false);
-	kallsyms_scan__exit(&source->scan);
+	kernel_symsrc__save(source, /*need_copy=*/false);
+	kernel_scan__exit(&source->scan);
 	source->scanned = false;
 }
 
-struct kallsyms_table *kallsyms_source__image(struct kallsyms_source *source)
+struct kernel_symtab *kernel_symsrc__image(struct kernel_symsrc *source)
 {
-	if (source->kind != KALLSYMS_TABLES)
-		return source__usable_scan(source) ? kallsyms_table__get(source->scan.image) : NULL;
+	if (source->kind != SYMSRC_TABLES)
+		return source__usable_scan(source) ? kernel_symtab__get(source->scan.image) : NULL;
 
 	if (!source->scanned)
-		source->scan.image = kallsyms_cache__image(&source->bid, KALLSYMS_READ);
+		source->scan.image = kernel_cache__image(&source->bid, SYMTAB_READ);
 	source->scanned = true;
-	return kallsyms_table__get(source->scan.image);
+	return kernel_symtab__get(source->scan.image);
 }
 
-struct kallsyms_table *kallsyms_source__dynamic(struct kallsyms_source *source)
+struct kernel_symtab *kernel_symsrc__dynamic(struct kernel_symsrc *source)
 {
-	return source__usable_scan(source) ? kallsyms_table__get(source->scan.dynamic) : NULL;
+	return source__usable_scan(source) ? kernel_symtab__get(source->scan.dynamic) : NULL;
 }
 
 static bool is_same_build_or_place(const struct kernel_module *wanted,
@@ -287,8 +287,8 @@ static bool is_same_build_or_place(const struct kernel_module *wanted,
 						    wanted->start == loaded->start;
 }
 
-bool kallsyms_source__lists_more(struct kallsyms_source *source, const struct kernel_module *module,
-				 const struct kallsyms_table *table)
+bool kernel_symsrc__lists_more(struct kernel_symsrc *source, const struct kernel_module *module,
+			       const struct kernel_symtab *table)
 {
 	struct kernel_module loaded = *module;
 
@@ -300,76 +300,76 @@ bool kallsyms_source__lists_more(struct kallsyms_source *source, const struct ke
 	return loaded.load_id && build_id__same(&module->bid, &loaded.bid);
 }
 
-static struct kallsyms_table *source__running_module(struct kallsyms_source *source,
-						     const struct kernel_module *wanted)
+static struct kernel_symtab *source__running_module(struct kernel_symsrc *source,
+						    const struct kernel_module *wanted)
 {
 	for (;;) {
 		struct kernel_module *known, loaded = *wanted;
-		bool disturbed = source->scan.disturbed;
+		bool raced = source->scan.raced;
 
-		known = module_list__find(&source->scan.modules, wanted->name);
+		known = kernel_modlist__find(&source->scan.modules, wanted->name);
 		if (known && known->table && is_same_build_or_place(wanted, known) &&
-		    !kallsyms_source__lists_more(source, wanted, known->table))
-			return kallsyms_table__get(known->table);
+		    !kernel_symsrc__lists_more(source, wanted, known->table))
+			return kernel_symtab__get(known->table);
 
 		/* Make a pass only if that can find more than the last one. */
 		kernel_module__identify(&loaded, source->root_dir);
 		if (!loaded.load_id || !is_same_build_or_place(wanted, &loaded) ||
 		    (known && known->table && known->load_id == loaded.load_id) ||
-		    (disturbed && rdclock() < source->next_retry))
+		    (raced && rdclock() < source->next_retry))
 			return NULL;
 
-		kallsyms_source__expire(source);
+		kernel_symsrc__expire(source);
 		if (!source__usable_scan(source))
 			return NULL;
 
-		known = module_list__find(&source->scan.modules, wanted->name);
-		if (!source->scan.disturbed && !(known && known->table))
+		known = kernel_modlist__find(&source->scan.modules, wanted->name);
+		if (!source->scan.raced && !(known && known->table))
 			return NULL;
-		if (source->scan.disturbed && disturbed) {
+		if (source->scan.raced && raced) {
 			source->next_retry = rdclock() + NSEC_PER_SEC;
 			return NULL;
 		}
 	}
 }
 
-struct kallsyms_table *kallsyms_source__module(struct kallsyms_source *source,
-					       const struct kernel_module *module)
+struct kernel_symtab *kernel_symsrc__module(struct kernel_symsrc *source,
+					    const struct kernel_module *module)
 {
 	struct kernel_module *found;
 
-	if (source->kind == KALLSYMS_TABLES)
-		return kallsyms_cache__module(&source->bid, module);
-	if (source->kind == KALLSYMS_RUNNING)
+	if (source->kind == SYMSRC_TABLES)
+		return kernel_cache__module(&source->bid, module);
+	if (source->kind == SYMSRC_RUNNING)
 		return source__running_module(source, module);
 	if (!source__usable_scan(source))
 		return NULL;
 
-	if (source->kind == KALLSYMS_RECORDED)
-		found = module_list__find_same(&source->scan.modules, module);
+	if (source->kind == SYMSRC_RECORDED)
+		found = kernel_modlist__find_same(&source->scan.modules, module);
 	else
-		found = module_list__find(&source->scan.modules, module->name);
+		found = kernel_modlist__find(&source->scan.modules, module->name);
 
-	return found && kallsyms_table__nr(found->table) ? kallsyms_table__get(found->table) : NULL;
+	return found && kernel_symtab__nr(found->table) ? kernel_symtab__get(found->table) : NULL;
 }
 
-bool kallsyms_source__has_in_place(struct kallsyms_source *source,
-				   const struct kernel_module *module)
+bool kernel_symsrc__has_in_place(struct kernel_symsrc *source,
+				 const struct kernel_module *module)
 {
-	struct module_list list = {};
+	struct kernel_modlist list = {};
 	struct kernel_module *listed;
 	char path[PATH_MAX];
 	bool in_place;
 
-	if (kallsyms_source__sibling(source, "modules", path, sizeof(path)))
-		module_list__read(&list, path, source->root_dir && !source->root_dir[0]);
+	if (kernel_symsrc__sibling(source, "modules", path, sizeof(path)))
+		kernel_modlist__read(&list, path, source->root_dir && !source->root_dir[0]);
 
-	listed = module_list__find(&list, module->name);
+	listed = kernel_modlist__find(&list, module->name);
 	in_place = listed && listed->start == module->start;
-	if (in_place && source->kind == KALLSYMS_RUNNING) {
+	if (in_place && source->kind == SYMSRC_RUNNING) {
 		kernel_module__identify(listed, source->root_dir);
 		in_place = is_same_build_or_place(module, listed);
 	}
-	module_list__exit(&list);
+	kernel_modlist__exit(&list);
 	return in_place;
 }

@@ -14,8 +14,8 @@
 
 #include "../symbol.h"
 
-bool kallsyms_table__bound(const struct kallsyms_table *table, enum kallsyms_bound bound,
-			   u64 *addr)
+bool kernel_symtab__bound(const struct kernel_symtab *table, enum kallsyms_bound bound,
+			  u64 *addr)
 {
 	if (!(table->header.has_bounds & 1U << bound))
 		return false;
@@ -24,27 +24,27 @@ bool kallsyms_table__bound(const struct kallsyms_table *table, enum kallsyms_bou
 	return true;
 }
 
-void kallsyms_table__layout(const struct kallsyms_table *table, u64 bias,
-			    struct kallsyms_layout *layout)
+void kernel_symtab__layout(const struct kernel_symtab *table, u64 bias,
+			   struct kallsyms_layout *layout)
 {
 	layout->has_bounds = table->header.has_bounds;
 	for (enum kallsyms_bound bound = 0; bound < KALLSYMS_NR_BOUNDS; bound++) {
-		if (kallsyms_table__bound(table, bound, &layout->bounds[bound]))
+		if (kernel_symtab__bound(table, bound, &layout->bounds[bound]))
 			layout->bounds[bound] += bias;
 	}
 }
 
-const char *kallsyms_table__reference(const struct kallsyms_table *table, u64 *addr)
+const char *kernel_symtab__reference(const struct kernel_symtab *table, u64 *addr)
 {
 	struct kallsyms_layout layout = {};
 
-	kallsyms_table__layout(table, /*bias=*/0, &layout);
+	kernel_symtab__layout(table, /*bias=*/0, &layout);
 	return kallsyms_layout__start(&layout, addr);
 }
 
-struct kallsyms_table *kallsyms_table__new(bool has_owners)
+struct kernel_symtab *kernel_symtab__new(bool has_owners)
 {
-	struct kallsyms_table *table = zalloc(sizeof(*table));
+	struct kernel_symtab *table = zalloc(sizeof(*table));
 
 	if (table) {
 		refcount_set(&table->refcnt, 1);
@@ -53,14 +53,14 @@ struct kallsyms_table *kallsyms_table__new(bool has_owners)
 	return table;
 }
 
-struct kallsyms_table *kallsyms_table__get(struct kallsyms_table *table)
+struct kernel_symtab *kernel_symtab__get(struct kernel_symtab *table)
 {
 	if (table)
 		refcount_inc(&table->refcnt);
 	return table;
 }
 
-void kallsyms_table__put(struct kallsyms_table *table)
+void kernel_symtab__put(struct kernel_symtab *table)
 {
 	if (!table || !refcount_dec_and_test(&table->refcnt))
 		return;
@@ -88,7 +88,7 @@ void kallsyms_table__put(struct kallsyms_table *table)
 	__new != NULL;							\
 })
 
-static bool kallsyms_table__make_room(struct kallsyms_table *table, size_t bytes)
+static bool kernel_symtab__make_room(struct kernel_symtab *table, size_t bytes)
 {
 	size_t size;
 
@@ -109,16 +109,16 @@ static bool kallsyms_table__make_room(struct kallsyms_table *table, size_t bytes
 	return true;
 }
 
-static void kallsyms_table__add_string(struct kallsyms_table *table, const char *str, size_t size)
+static void kernel_symtab__add_string(struct kernel_symtab *table, const char *str, size_t size)
 {
 	memcpy(table->strings + table->header.strings_size, str, size);
 	table->header.strings_size += size;
 }
 
-int kallsyms_table__add(struct kallsyms_table *table, const struct kallsyms_entry *entry)
+int kernel_symtab__add(struct kernel_symtab *table, const struct kallsyms_entry *entry)
 {
 	enum kallsyms_bound bound = kallsyms__bound(entry->name, entry->type);
-	struct kallsyms_header *header = &table->header;
+	struct symtab_header *header = &table->header;
 	const char *owner = entry->owner ?: "";
 	size_t owner_size = table->has_owners ? strlen(owner) + 1 : 0;
 	size_t size = entry->name_len + 1;
@@ -129,10 +129,10 @@ int kallsyms_table__add(struct kallsyms_table *table, const struct kallsyms_entr
 		header->bounds[bound] = entry->addr;
 	}
 
-	if (entry->type != KALLSYMS_GAP && !kallsyms__is_shown(entry->type, entry->name))
+	if (entry->type != SYMTAB_GAP && !kallsyms__is_shown(entry->type, entry->name))
 		return 0;
 
-	if (!kallsyms_table__make_room(table, size + owner_size))
+	if (!kernel_symtab__make_room(table, size + owner_size))
 		return -ENOMEM;
 
 	/* Where each function follows its __pfx_ or __cfi_ symbol, they share a string. */
@@ -141,8 +141,8 @@ int kallsyms_table__add(struct kallsyms_table *table, const struct kallsyms_entr
 		table->names[idx] = header->strings_size - size;
 	} else {
 		table->names[idx] = header->strings_size;
-		kallsyms_table__add_string(table, entry->name, size);
-		kallsyms_table__add_string(table, owner, owner_size);
+		kernel_symtab__add_string(table, entry->name, size);
+		kernel_symtab__add_string(table, owner, owner_size);
 	}
 
 	table->offsets[idx] = entry->addr;
@@ -167,7 +167,7 @@ static int row__cmp(const void *va, const void *vb)
 	return a->name < b->name ? -1 : a->name > b->name;
 }
 
-static int kallsyms_table__sort(struct kallsyms_table *table)
+static int kernel_symtab__sort(struct kernel_symtab *table)
 {
 	u32 nr = table->header.nr;
 	struct row *rows = calloc(nr, sizeof(*rows));
@@ -208,19 +208,19 @@ static u32 name__hash(const char *name)
 	return hash >> 32;
 }
 
-static u32 *kallsyms_table__bucket(const struct kallsyms_table *table, const char *name)
+static u32 *kernel_symtab__bucket(const struct kernel_symtab *table, const char *name)
 {
 	u64 hash = name__hash(arch__normalize_symbol_name(name));
 
 	return &table->buckets[hash * table->header.nr_buckets >> 32];
 }
 
-int kallsyms_table__finish(struct kallsyms_table *table, u64 origin, u64 low, u64 high)
+int kernel_symtab__finish(struct kernel_symtab *table, u64 origin, u64 low, u64 high)
 {
-	struct kallsyms_header *header = &table->header;
+	struct symtab_header *header = &table->header;
 	u32 nr = 0;
 
-	if (table->unsorted && kallsyms_table__sort(table))
+	if (table->unsorted && kernel_symtab__sort(table))
 		return -ENOMEM;
 
 	table->base = round_down(origin, SZ_4K);
@@ -245,7 +245,7 @@ int kallsyms_table__finish(struct kallsyms_table *table, u64 origin, u64 low, u6
 
 	memset(table->buckets, 0xff, header->nr_buckets * sizeof(*table->buckets));
 	while (nr--) {
-		u32 *bucket = kallsyms_table__bucket(table, kallsyms_table__name(table, nr));
+		u32 *bucket = kernel_symtab__bucket(table, kernel_symtab__name(table, nr));
 
 		table->next[nr] = *bucket;
 		*bucket = nr;
@@ -253,21 +253,21 @@ int kallsyms_table__finish(struct kallsyms_table *table, u64 origin, u64 low, u6
 	return 0;
 }
 
-const char *kallsyms_table__owner(const struct kallsyms_table *table, u32 idx)
+const char *kernel_symtab__owner(const struct kernel_symtab *table, u32 idx)
 {
-	const char *name = kallsyms_table__name(table, idx);
+	const char *name = kernel_symtab__name(table, idx);
 
 	return table->has_owners ? name + strlen(name) + 1 : "";
 }
 
-u32 kallsyms_table__count_below(const struct kallsyms_table *table, u64 addr)
+u32 kernel_symtab__count_below(const struct kernel_symtab *table, u64 addr)
 {
 	u32 low = 0, high = table->header.nr;
 
 	while (low < high) {
 		u32 mid = low + (high - low) / 2;
 
-		if (kallsyms_table__addr(table, mid) < addr)
+		if (kernel_symtab__addr(table, mid) < addr)
 			low = mid + 1;
 		else
 			high = mid;
@@ -275,46 +275,46 @@ u32 kallsyms_table__count_below(const struct kallsyms_table *table, u64 addr)
 	return low;
 }
 
-u64 kallsyms_table__end(const struct kallsyms_table *table, u32 idx)
+u64 kernel_symtab__end(const struct kernel_symtab *table, u32 idx)
 {
-	u64 start = kallsyms_table__addr(table, idx);
+	u64 start = kernel_symtab__addr(table, idx);
 	u64 end = round_up(start + 1, SZ_4K);
 	u32 next = idx + 1;
 
-	if (table->types[idx] == KALLSYMS_GAP)
+	if (table->types[idx] == SYMTAB_GAP)
 		return start;
 	if (end < start)
 		end = ~0ULL;
-	if (next < table->header.nr && kallsyms_table__addr(table, next) == start)
-		next = kallsyms_table__count_below(table, start + 1);
+	if (next < table->header.nr && kernel_symtab__addr(table, next) == start)
+		next = kernel_symtab__count_below(table, start + 1);
 	if (next <= idx || next == table->header.nr)
 		return end;
 
-	if (strcmp(kallsyms_table__owner(table, next - 1), kallsyms_table__owner(table, next)))
-		return min(end, kallsyms_table__addr(table, next));
-	return kallsyms_table__addr(table, next);
+	if (strcmp(kernel_symtab__owner(table, next - 1), kernel_symtab__owner(table, next)))
+		return min(end, kernel_symtab__addr(table, next));
+	return kernel_symtab__addr(table, next);
 }
 
-u32 kallsyms_table__find_name(const struct kallsyms_table *table, const char *name, u32 prev)
+u32 kernel_symtab__find_name(const struct kernel_symtab *table, const char *name, u32 prev)
 {
-	u32 idx = prev == KALLSYMS_NONE ? *kallsyms_table__bucket(table, name) : table->next[prev];
+	u32 idx = prev == SYMTAB_NONE ? *kernel_symtab__bucket(table, name) : table->next[prev];
 
-	while (idx != KALLSYMS_NONE &&
-	       arch__compare_symbol_names(kallsyms_table__name(table, idx), name))
+	while (idx != SYMTAB_NONE &&
+	       arch__compare_symbol_names(kernel_symtab__name(table, idx), name))
 		idx = table->next[idx];
 	return idx;
 }
 
-bool kallsyms_table__lookup(const struct kallsyms_table *table, const char *name, u64 *addr)
+bool kernel_symtab__lookup(const struct kernel_symtab *table, const char *name, u64 *addr)
 {
 	enum kallsyms_bound bound = kallsyms__bound(name, 'T');
 	u32 idx;
 
 	if (bound < KALLSYMS_NR_BOUNDS)
-		return kallsyms_table__bound(table, bound, addr);
+		return kernel_symtab__bound(table, bound, addr);
 
-	idx = kallsyms_table__find_name(table, name, KALLSYMS_NONE);
-	if (idx != KALLSYMS_NONE)
-		*addr = kallsyms_table__addr(table, idx);
-	return idx != KALLSYMS_NONE;
+	idx = kernel_symtab__find_name(table, name, SYMTAB_NONE);
+	if (idx != SYMTAB_NONE)
+		*addr = kernel_symtab__addr(table, idx);
+	return idx != SYMTAB_NONE;
 }

@@ -12,9 +12,9 @@
 struct kallsyms_entry;
 
 /* The index of no symbol. */
-#define KALLSYMS_NONE	0xffffffffU
+#define SYMTAB_NONE	0xffffffffU
 /* The type of a nameless entry that only ends the symbol before it. */
-#define KALLSYMS_GAP	'-'
+#define SYMTAB_GAP	'-'
 
 /**
  * struct module_sizes - What tells a stripped module from the same build with all symbols.
@@ -33,7 +33,7 @@ static inline bool module_sizes__exceed(const struct module_sizes *a, const stru
 }
 
 /**
- * struct kallsyms_header - The fixed-size part of a table, as it is cached.
+ * struct symtab_header - The fixed-size part of a table, as it is cached.
  * @bounds: The offset of each enum kallsyms_bound, whatever its type letter.
  * @module: In place of @bounds, how large the module was that a table was made from.
  * @has_bounds: A bit for each of @bounds that the kernel lists.
@@ -41,7 +41,7 @@ static inline bool module_sizes__exceed(const struct module_sizes *a, const stru
  * @nr_buckets: The size of the hash table of names.
  * @strings_size: The number of bytes that the names take.
  */
-struct kallsyms_header {
+struct symtab_header {
 	union {
 		u64 bounds[KALLSYMS_NR_BOUNDS];
 		struct module_sizes module;
@@ -53,7 +53,7 @@ struct kallsyms_header {
 };
 
 /**
- * struct kallsyms_table - Symbols sorted by address, and then by file order.
+ * struct kernel_symtab - Symbols sorted by address, and then by file order.
  * @refcnt: The references. A finished table never changes, so threads share it.
  * @base: The page-aligned address that the offsets count from.
  * @base_is_guess: For a module, says that @base is the page of its first
@@ -61,8 +61,8 @@ struct kallsyms_header {
  * @header: The bounds, and the sizes of the arrays below.
  * @offsets: For each symbol, its address less @base.
  * @names: For each symbol, where its name is in @strings. Rises in file order.
- * @next: For each symbol, the next in its bucket, or KALLSYMS_NONE.
- * @buckets: For each hash of a name, the first symbol, or KALLSYMS_NONE.
+ * @next: For each symbol, the next in its bucket, or SYMTAB_NONE.
+ * @buckets: For each hash of a name, the first symbol, or SYMTAB_NONE.
  * @types: For each symbol, its type letter.
  * @strings: The names, each ending in a NUL.
  * @has_owners: Whether each name is followed by its owner, such as "[xfs]".
@@ -75,11 +75,11 @@ struct kallsyms_header {
  * Only @base differs from boot to boot. Symbols that perf never shows, by
  * their type or their name, are left out.
  */
-struct kallsyms_table {
+struct kernel_symtab {
 	refcount_t refcnt;
 	u64 base;
 	bool base_is_guess;
-	struct kallsyms_header header;
+	struct symtab_header header;
 	u64 *offsets;
 	u32 *names;
 	u32 *next;
@@ -95,38 +95,38 @@ struct kallsyms_table {
 };
 
 /**
- * enum kallsyms_access - How to get at a table that is in a file.
- * @KALLSYMS_READ: Copy it, so that nothing that happens to the file matters.
- * @KALLSYMS_MAP: Map it, which is much faster. Use it only briefly, as SIGBUS comes if
+ * enum symtab_access - How to get at a table that is in a file.
+ * @SYMTAB_READ: Copy it, so that nothing that happens to the file matters.
+ * @SYMTAB_MAP: Map it, which is much faster. Use it only briefly, as SIGBUS comes if
  *                someone truncates the file meanwhile. perf itself only replaces it.
  */
-enum kallsyms_access {
-	KALLSYMS_READ,
-	KALLSYMS_MAP,
+enum symtab_access {
+	SYMTAB_READ,
+	SYMTAB_MAP,
 };
 
 /**
- * struct placed_table - A table, and where its symbols were in a recording.
+ * struct placed_symtab - A table, and where its symbols were in a recording.
  * @table: The symbols. The holder of this struct has a reference.
  * @bias: What to add to an address of the table to get the recorded one.
  * @end: The recorded address at which the last symbol ends.
  * @partial: Whether the table has only the symbols that samples hit.
  */
-struct placed_table {
-	struct kallsyms_table *table;
+struct placed_symtab {
+	struct kernel_symtab *table;
 	u64 bias, end;
 	bool partial;
 };
 
-struct kallsyms_table *kallsyms_table__new(bool has_owners);
-struct kallsyms_table *kallsyms_table__get(struct kallsyms_table *table);
-void kallsyms_table__put(struct kallsyms_table *table);
+struct kernel_symtab *kernel_symtab__new(bool has_owners);
+struct kernel_symtab *kernel_symtab__get(struct kernel_symtab *table);
+void kernel_symtab__put(struct kernel_symtab *table);
 
 /* Appends a symbol, in any order. Returns 0 or -ENOMEM. */
-int kallsyms_table__add(struct kallsyms_table *table, const struct kallsyms_entry *entry);
+int kernel_symtab__add(struct kernel_symtab *table, const struct kallsyms_entry *entry);
 
 /**
- * kallsyms_table__finish() - Sort and index the symbols, so that they can be searched.
+ * kernel_symtab__finish() - Sort and index the symbols, so that they can be searched.
  * @table: A table that all symbols have been added to.
  * @origin: The address whose page becomes the base.
  * @low: Symbols below this address are dropped.
@@ -134,56 +134,61 @@ int kallsyms_table__add(struct kallsyms_table *table, const struct kallsyms_entr
  *
  * Return: 0 or -ENOMEM.
  */
-int kallsyms_table__finish(struct kallsyms_table *table, u64 origin, u64 low, u64 high);
+int kernel_symtab__finish(struct kernel_symtab *table, u64 origin, u64 low, u64 high);
 
-static inline u32 kallsyms_table__nr(const struct kallsyms_table *table)
+static inline u32 kernel_symtab__nr(const struct kernel_symtab *table)
 {
 	return table->header.nr;
 }
 
-static inline u64 kallsyms_table__addr(const struct kallsyms_table *table, u32 idx)
+static inline u64 kernel_symtab__addr(const struct kernel_symtab *table, u32 idx)
 {
 	return table->base + table->offsets[idx];
 }
 
-static inline const char *kallsyms_table__name(const struct kallsyms_table *table, u32 idx)
+static inline const char *kernel_symtab__name(const struct kernel_symtab *table, u32 idx)
 {
 	return table->strings + table->names[idx];
 }
 
+static inline char kernel_symtab__type(const struct kernel_symtab *table, u32 idx)
+{
+	return table->types[idx];
+}
+
 /* Returns a symbol's owner, such as "[xfs]" or "[bpf]", or "" if it has none. */
-const char *kallsyms_table__owner(const struct kallsyms_table *table, u32 idx);
+const char *kernel_symtab__owner(const struct kernel_symtab *table, u32 idx);
 
 /*
  * Returns where a symbol ends. kallsyms has no sizes, so that is at the next
  * symbol. The last one of an owner ends with the page that it starts in, as
  * the following page can be anyone's.
  */
-u64 kallsyms_table__end(const struct kallsyms_table *table, u32 idx);
+u64 kernel_symtab__end(const struct kernel_symtab *table, u32 idx);
 
 /* Returns how many symbols start below an address. */
-u32 kallsyms_table__count_below(const struct kallsyms_table *table, u64 addr);
+u32 kernel_symtab__count_below(const struct kernel_symtab *table, u64 addr);
 
 /*
  * Returns the index of the lowest symbol called @name, or of the next one after
- * the previous result @prev. KALLSYMS_NONE both starts and ends the search.
+ * the previous result @prev. SYMTAB_NONE both starts and ends the search.
  */
-u32 kallsyms_table__find_name(const struct kallsyms_table *table, const char *name, u32 prev);
+u32 kernel_symtab__find_name(const struct kernel_symtab *table, const char *name, u32 prev);
 
-#define kallsyms_table__for_each_named(table, name, idx)			\
-	for (idx = KALLSYMS_NONE;						\
-	     (idx = kallsyms_table__find_name(table, name, idx)) != KALLSYMS_NONE;)
+#define kernel_symtab__for_each_named(table, name, idx)			\
+	for (idx = SYMTAB_NONE;						\
+	     (idx = kernel_symtab__find_name(table, name, idx)) != SYMTAB_NONE;)
 
 /* These set *addr and return true if the table has the symbol. */
-bool kallsyms_table__bound(const struct kallsyms_table *table, enum kallsyms_bound bound,
-			   u64 *addr);
-bool kallsyms_table__lookup(const struct kallsyms_table *table, const char *name, u64 *addr);
+bool kernel_symtab__bound(const struct kernel_symtab *table, enum kallsyms_bound bound,
+			  u64 *addr);
+bool kernel_symtab__lookup(const struct kernel_symtab *table, const char *name, u64 *addr);
 
 /* Sets the bounds of @layout to the table's, plus @bias. */
-void kallsyms_table__layout(const struct kallsyms_table *table, u64 bias,
-			    struct kallsyms_layout *layout);
+void kernel_symtab__layout(const struct kernel_symtab *table, u64 bias,
+			   struct kallsyms_layout *layout);
 
 /* Finds the reference symbol, _text or else _stext. Returns its name, or NULL. */
-const char *kallsyms_table__reference(const struct kallsyms_table *table, u64 *addr);
+const char *kernel_symtab__reference(const struct kernel_symtab *table, u64 *addr);
 
 #endif /* __PERF_KERNEL_SYMBOLS_TABLE_H */

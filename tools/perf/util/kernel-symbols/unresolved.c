@@ -15,6 +15,7 @@
 #include "../maps.h"
 #include "../symbol.h"
 #include "../thread.h"
+#include "owner.h"
 #include "ui/ui.h"
 
 static struct machine *addr_location__kernel(const struct addr_location *al)
@@ -26,7 +27,7 @@ static struct machine *addr_location__kernel(const struct addr_location *al)
 static void machine__count_unresolved(struct machine *machine, const struct addr_location *al,
 				      u64 ip)
 {
-	struct unresolved *unresolved = &machine->unresolved;
+	struct unresolved *unresolved = &machine->kernel_symbols->unresolved;
 	struct map *kernel = machine__kernel_map(machine);
 	struct dso *dso = al->map ? map__dso(al->map) : NULL;
 
@@ -51,50 +52,58 @@ static void machine__count_unresolved(struct machine *machine, const struct addr
 	}
 }
 
-void addr_location__count_sample(const struct addr_location *al, u64 ip)
+void kernel_unresolved__sample(const struct addr_location *al, u64 ip)
 {
 	struct machine *machine = addr_location__kernel(al);
 
 	if (!machine)
 		return;
 
-	machine->unresolved.nr_samples++;
-	machine->unresolved.sample_ip = ip;
+	machine->kernel_symbols->unresolved.nr_samples++;
+	machine->kernel_symbols->unresolved.sample_ip = ip;
 	if (!al->sym)
 		machine__count_unresolved(machine, al, ip);
 }
 
-void addr_location__count_unresolved(const struct addr_location *al, u64 ip)
+void kernel_unresolved__frame(const struct addr_location *al, u64 ip)
 {
 	struct machine *machine = addr_location__kernel(al);
 
-	if (machine && ip != machine->unresolved.sample_ip)
+	if (machine && ip != machine->kernel_symbols->unresolved.sample_ip)
 		machine__count_unresolved(machine, al, ip);
 }
 
-static void describe_image(struct map *map, char *buf, size_t size)
+u64 kernel_unresolved__nr(const struct machine *machine)
 {
-	enum kernel_names why = map ? dso__kernel_names(map__dso(map)) : KERNEL_NAMES_UNLOCATED;
+	const struct unresolved *un = &machine->kernel_symbols->unresolved;
+
+	return un->nr_image + un->nr_module + un->nr_other;
+}
+
+static void describe_image(struct kernel_symbols *ks, char *buf, size_t size)
+{
+	struct map *map = machine__kernel_map(ks->machine);
+	enum names_status why = map ? ks->image_status : NAMES_UNLOCATED;
 	const char *pass = "that kernel's symbols with --kallsyms or --vmlinux";
 	char sbuild_id[SBUILD_ID_SIZE];
 
-	if (why == KERNEL_NAMES_UNLOCATED) {
+	if (why == NAMES_UNLOCATED) {
 		scnprintf(buf, size, "%s. %s",
 			  "kernel addresses were restricted when the samples were taken",
 			  "Sample as root, with kernel.kptr_restrict below 2");
-	} else if (why == KERNEL_NAMES_HIDDEN) {
+	} else if (why == NAMES_HIDDEN) {
 		scnprintf(buf, size, "/proc/kallsyms hides its addresses. %s, or pass %s",
 			  geteuid() ? "Run as root" : "Set kernel.kptr_restrict to 0", pass);
-	} else if (why == KERNEL_NAMES_OTHER_BUILD) {
+	} else if (why == NAMES_OTHER_BUILD) {
 		build_id__snprintf(dso__bid(map__dso(map)), sbuild_id, sizeof(sbuild_id));
 		scnprintf(buf, size,
 			  "this was recorded on another kernel, build id %s. Use perf archive there, or pass %s",
 			  sbuild_id, pass);
-	} else if (why == KERNEL_NAMES_UNPROVEN) {
+	} else if (why == NAMES_UNPROVEN) {
 		scnprintf(buf, size,
 			  "the recording has no build id, and nothing shows that it is of the running kernel. Pass %s",
 			  pass);
-	} else if (why == KERNEL_NAMES_NO_REFERENCE) {
+	} else if (why == NAMES_NO_REFERENCE) {
 		scnprintf(buf, size, "%s lacks %s, which ties it to the recording",
 			  symbol_conf.kallsyms_name, map__kmap(map)->ref_reloc_sym->name);
 	} else {
@@ -103,9 +112,11 @@ static void describe_image(struct map *map, char *buf, size_t size)
 	}
 }
 
-static void describe_module(struct dso *dso, char *buf, size_t size)
+static void describe_module(struct kernel_symbols *ks, char *buf, size_t size)
 {
-	if (dso__kernel_names(dso) == KERNEL_NAMES_UNPROVEN) {
+	struct dso *dso = ks->unresolved.module;
+
+	if (!dso__has_build_id(dso) && !ks->sources[SYMSRC_NAMED] && !ks->machine->is_live) {
 		scnprintf(buf, size,
 			  "the recording has no build id for module %s. If it has not changed, pass --kallsyms /proc/kallsyms",
 			  dso__short_name(dso));
@@ -116,15 +127,14 @@ static void describe_module(struct dso *dso, char *buf, size_t size)
 	}
 }
 
-bool machine__describe_unresolved(struct machine *machine, char *buf, size_t size)
+bool kernel_unresolved__describe(struct machine *machine, char *buf, size_t size)
 {
-	const struct unresolved *un = &machine->unresolved;
-	u64 nr = un->nr_image + un->nr_module + un->nr_other;
-	struct map *kernel = machine__kernel_map(machine);
+	struct kernel_symbols *ks = machine->kernel_symbols;
+	const struct unresolved *un = &ks->unresolved;
+	u64 nr = kernel_unresolved__nr(machine);
 	char cause[PATH_MAX + 256];
 
-	if (kernel && dso__kernel_names(map__dso(kernel)) == KERNEL_NAMES_MISFIT &&
-	    machine__is_host(machine)) {
+	if (ks->image_status == NAMES_WRONG_SIZE && machine__is_host(machine)) {
 		scnprintf(cause, sizeof(cause),
 			  "%s is cut short or from another kernel, so other names may be wrong",
 			  symbol_conf.kallsyms_name);
@@ -132,9 +142,9 @@ bool machine__describe_unresolved(struct machine *machine, char *buf, size_t siz
 		/* perf report or perf top has warned of kptr_restrict already. */
 		if (machine->kptr_restrict_warned)
 			return false;
-		describe_image(kernel, cause, sizeof(cause));
+		describe_image(ks, cause, sizeof(cause));
 	} else if (un->nr_module && un->nr_module >= un->nr_other / 100) {
-		describe_module(un->module, cause, sizeof(cause));
+		describe_module(ks, cause, sizeof(cause));
 	} else if (un->nr_lost > un->nr_other / 2) {
 		scnprintf(cause, sizeof(cause), "%s. %s",
 			  "BPF code came and went faster than perf could follow",
@@ -153,15 +163,20 @@ bool machine__describe_unresolved(struct machine *machine, char *buf, size_t siz
 	return true;
 }
 
-void machine__warn_unresolved(struct machine *machine)
+void kernel_unresolved__warn(struct machine *machine)
 {
+	struct kernel_symbols *ks = machine->kernel_symbols;
 	char line[2 * PATH_MAX];
 
-	if (use_browser <= 0 && machine__describe_unresolved(machine, line, sizeof(line))) {
+	if (!ks)
+		return;
+
+	if (use_browser <= 0 && kernel_unresolved__describe(machine, line, sizeof(line))) {
 		fflush(stdout);
 		pr_warning("Warning: %s\n", line);
 	}
 
-	dso__put(machine->unresolved.module);
-	memset(&machine->unresolved, 0, sizeof(machine->unresolved));
+	dso__put(ks->unresolved.module);
+	memset(&ks->unresolved, 0, sizeof(ks->unresolved));
+	ks->image_status = NAMES_FOUND;
 }

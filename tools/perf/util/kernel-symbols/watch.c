@@ -25,6 +25,7 @@
 #include "history.h"
 #include "ksymbols.h"
 #include "modules.h"
+#include "naming.h"
 #include "proof.h"
 #include "table.h"
 
@@ -130,9 +131,12 @@ static int watch__start(struct kernel_watch *watch, const struct perf_event_attr
 	if (watch->ksymbols)
 		rings = kernel_ksymbols__evlist(watch->ksymbols);
 
-	/* The first look-up reads the kernel's maps. Make it on the thread that changes them. */
-	kallsyms_table__put(kernel_symbols__dynamic(watch->machine->kernel_symbols, NULL,
-						    /*named_only=*/true));
+	/*
+	 * The first look-up chooses the sources by the kernel's map. Make it now, as another
+	 * thread could not read that map while this one changes it.
+	 */
+	kernel_symtab__put(kernel_symbols__dynamic(watch->machine->kernel_symbols, NULL,
+						   /*named_only=*/true));
 	if (!watch->modules && !rings)
 		return 0;
 

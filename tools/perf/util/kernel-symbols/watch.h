@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 #include <api/fd/array.h>
 
-#include "kernel-watch.h"
+#include "recording.h"
 
 /* A thread that sleeps in poll(), on an eventfd among others. */
 struct kernel_thread {
