@@ -2,7 +2,7 @@
 # The front door: each target calls a script. "make help" lists them.
 
 # Variables of the command line, other than these, go to perf's own make.
-OURS := LINUX KERNEL_ORG FORCE KERNEL SCENARIO ONLY ALL WRITE NEW NO_BUILD PERF PERF_UPSTREAM
+OURS := LINUX KERNEL_ORG FORCE KERNEL SCENARIO ONLY RUNS ALL WRITE NEW NO_BUILD PERF PERF_UPSTREAM
 quote = '$(subst ','\'',$1)'
 PERF_VARS := $(foreach v,$(sort $(filter-out $(OURS),$(.VARIABLES))),$(if \
 	$(findstring command line,$(origin $v)),$(call quote,$v=$(value $v))))
@@ -79,7 +79,7 @@ each-topic: tree ## apply and build each topic on just the topics that it needs
 measure: tree ## time each patch that claims a figure against its parent; ONLY=, WRITE=1
 	scripts/measure
 
-bench: all upstream ## time both binaries; ONLY= picks rows
+bench: all upstream ## time both binaries; ONLY= picks rows, RUNS= takes medians
 	scripts/bench
 
 series: tree ## write each topic for mailing to build/series

@@ -16,7 +16,7 @@ from chart import chart, headline_table
 from inputs import Inputs
 from kernel_waits import kernel_waits
 from measure import best_of_two, measure
-from row import VERSION, Figures, Result, Row
+from row import VERSION, Figures, Result, Row, medians
 from rows import SECTIONS
 from sandbox import CommandFailed, Sandbox
 
@@ -81,6 +81,7 @@ def main() -> int:
     """Returns 1 if our binary fails a row that upstream's runs."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default="")
+    parser.add_argument("--runs", type=int, default=1, choices=range(1, 100), metavar="RUNS")
     for name in ("upstream", "patched", "scripts", "out"):
         parser.add_argument(name, type=lambda path: Path(path).resolve())
     args = parser.parse_args()
@@ -106,9 +107,10 @@ def main() -> int:
         sys.exit(f"error: no row matches ONLY={args.only}")
 
     args.out.mkdir(parents=True, exist_ok=True)
-    text = table.machine(args.upstream, args.patched)
+    text = table.machine(args.upstream, args.patched, args.runs)
     print(text, table.COLUMNS, table.RULE, sep="\n", flush=True)
-    results = run_rows(rows, [args.upstream, args.patched], args.scripts, args.out)
+    binaries = [args.upstream, args.patched]
+    results = medians([run_rows(rows, binaries, args.scripts, args.out) for _ in range(args.runs)])
     text += table.sections(results)
     if with_waits:
         try:

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """What a row of the benchmark is, and how its figures are judged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from operator import attrgetter
 
 # A row is slower than upstream only beyond the noise of a quiet machine.
 NOISE_RATIO = 1.1
@@ -40,16 +41,17 @@ class Row:
     less_cpu: float = 0
     within: float = 0  # target: most MB above the memory of our VERSION
     passes: float | None = None  # target: most of /proc/kallsyms that may be read
+    at_most: float = 0  # target: our wall time over that of the row before
     tenfold: bool = False  # target: at most ten times the cost of the row before
 
-    headline: bool = False  # goes into the README, the chart and the first table
+    headline: bool = False  # goes into the README and its chart
 
     @property
     def conditions(self) -> str:
         """The words that tell this row from others with the same command."""
         words = {
             "cold": self.cold,
-            "spaced": self.spaced,
+            "after a pause": self.spaced,
             "ordinary user": self.user,
             "2,000 threads": self.threads,
             "vmlinux at hand": self.vmlinux,
@@ -84,6 +86,13 @@ class Result:
     before: "Result | None" = None
     version: "Result | None" = None
     samply: Figures | None = None
+    spread: tuple[float, float] | None = None  # the least and the most speed-up of all runs
+
+    @property
+    def speed_up(self) -> float:
+        """Upstream's wall time over ours, or 0 if either failed."""
+        old, new = self.upstream, self.patched
+        return old.wall / new.wall if isinstance(old, Figures) and isinstance(new, Figures) else 0
 
     def targets(self) -> dict[str, bool]:
         """Whether each target that could be checked is met."""
@@ -106,8 +115,24 @@ class Result:
             met[f"within {row.within:g} MB"] = new.memory <= floor.memory + row.within * 1e6
         if row.passes is not None and new.passes is not None:
             met[f"passes ≤ {row.passes:g}"] = round(new.passes, 2) <= row.passes
-        if row.tenfold and self.before and isinstance(small := self.before.patched, Figures):
+        small = self.before.patched if self.before else None
+        if row.at_most and isinstance(small, Figures):
+            met[f"{row.at_most:g} times the row above"] = new.wall <= row.at_most * small.wall
+        if row.tenfold and isinstance(small, Figures):
             met["linear"] = new.wall <= 10 * small.wall and (
                 (new.memory or 0) <= 10 * (small.memory or 0)
             )
         return met
+
+
+def medians(runs: list[list[Result]]) -> list[Result]:
+    """For each row, the run with the median speed-up, or else one that failed."""
+    chosen: list[Result] = []
+    for results in zip(*runs, strict=True):
+        ranked = sorted(results, key=attrgetter("speed_up"))
+        middle = ranked[(len(ranked) - 1) // 2 if ranked[0].speed_up else 0]
+        spread = (ranked[0].speed_up, ranked[-1].speed_up) if len(ranked) > 1 else None
+        # A target that refers to the row above goes by the figures that are shown for it.
+        before = chosen[-1] if middle.before else None
+        chosen.append(replace(middle, spread=spread, before=before))
+    return chosen

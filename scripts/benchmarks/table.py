@@ -21,7 +21,7 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if value >= 20 else f"{value:.1f}"
 
 
-def machine(upstream: Path, patched: Path) -> str:
+def machine(upstream: Path, patched: Path, runs: int) -> str:
     """A paragraph on what was compared, and where."""
     old, new = (
         subprocess.check_output([perf, "version"], text=True).split()[-1]
@@ -36,6 +36,7 @@ def machine(upstream: Path, patched: Path) -> str:
         f"/proc/kallsyms has {len(kallsyms().splitlines()):,} lines "
         f"({len(kallsyms()) / 1e6:.1f} MB), and /proc/kcore is "
         f"{'present' if Path('/proc/kcore').exists() else 'absent'}.\n"
+        f"Runs of the whole benchmark: {runs}.\n"
     )
 
 
@@ -54,7 +55,8 @@ def line(result: Result) -> str:
         name,
         _pair(old.wall, new.wall, 1e3)
         + (f" ({SAMPLY}: {number(result.samply.wall * 1e3)})" if result.samply else ""),
-        f"{number(old.wall / new.wall)}x",
+        f"{number(result.speed_up)}x"
+        + (f" ({' to '.join(map(number, result.spread))})" if result.spread else ""),
         _pair(old.cpu, new.cpu, 1e3),
         _pair(old.memory, new.memory, 1e-6),
         "" if new.passes is None else f"{old.passes:.2f} → {new.passes:.2f}",
@@ -64,13 +66,10 @@ def line(result: Result) -> str:
 
 
 def sections(results: list[Result]) -> str:
-    """A heading and a table for the headline rows, and then for each section."""
-    groups = [("At a glance", [result for result in results if result.row.headline])]
-    groups += [(name, list(rows)) for name, rows in groupby(results, lambda each: each.section)]
+    """A heading and a table for each section."""
     return "".join(
         "\n".join(["", f"### {section}", "", COLUMNS, RULE, *map(line, rows), ""])
-        for section, rows in groups
-        if rows
+        for section, rows in groupby(results, lambda each: each.section)
     )
 
 
