@@ -62,6 +62,19 @@ swap_slowly() {
 	workload new hash:xp512
 }
 
+# No reading of /proc/modules shows this change: the name, the address and the size stay.
+rebuild_in_place() {
+	workload first hash:wp512
+	await_module_check
+	stop_recorder
+	swap_hash wp512 wp512
+	# shellcheck disable=SC2154 # record_during sets it
+	kill -CONT "$recorder"
+	await_module_check
+	note_truth second
+	workload second hash:wp512
+}
+
 # perf stays in the initial user namespace, but its network namespace belongs to another.
 in_a_rootless_network() {
 	local owner launcher
@@ -73,6 +86,12 @@ in_a_rootless_network() {
 	launcher=(nsenter --net=/proc/"$owner"/ns/net)
 	record_during netns.data swap_slowly
 	expect_names "a module is replaced where no uevent arrives" right=core,module netns.data
+
+	swap_hash xp512 wp512
+	note_truth first
+	rebuild_module wp512.ko wp512_ yp512_ >/tmp/wp512.ko
+	record_during rebuilt.data rebuild_in_place
+	expect_names "another build takes its place there" right=core,module rebuilt.data
 	kill $owner
 }
 
