@@ -7,12 +7,13 @@
 
 command -v bzip2 > /dev/null || skip "perf archive needs bzip2"
 echo 'int main(void) { for (volatile int i = 0; i < 50000000; i++); }' > spin.c
-cc -Wl,--build-id -o spin spin.c 2> stderr || skip "cannot compile a program"
+cc -Wl,--build-id spin.c -o spin 2> stderr || skip "cannot compile a program"
 perf record -q -o perf.data -e cpu-clock:u ./spin 2> stderr || skip "not allowed to record"
 
 # advice COMMAND...: prints the file that the command says to fetch with perf archive.
 advice() {
-	perf "$@" 2>&1 > stdout | sed -n 's|.*recorded build of .*/\([^ ]*\)\. Run perf archive.*|\1|p'
+	perf "$@" 2>&1 > stdout |
+		sed -n 's|.*recorded build of .*/\([^ ]*\)\. Run perf archive.*|\1|p'
 }
 
 perf archive > stdout 2> stderr
