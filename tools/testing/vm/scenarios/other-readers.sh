@@ -14,9 +14,11 @@ everything() {
 	await_idle_recorder
 }
 
+# The events of five programs fit in the half of a small ring that perf leaves free.
 load_slowly() {
 	for _ in {1..40}; do
 		bpf-load transient 5
+		await_idle_recorder
 	done
 }
 
@@ -45,7 +47,7 @@ run() {
 	expect_other_readers "a pipe" pipe.data pipe.data.twin
 
 	# Older kernels make these events longer for a second listener. Some wrap around the ring.
-	record_during small.data -m2 load_slowly
-	with_upstream record_during small.data.twin -m2 load_slowly
+	record_during small.data -m2 -F100 load_slowly
+	with_upstream record_during small.data.twin -m2 -F100 load_slowly
 	expect_other_readers "a small ring" small.data small.data.twin
 }
