@@ -13,6 +13,7 @@
 #include <linux/filter.h>
 #include <linux/if_alg.h>
 #include <linux/seccomp.h>
+#include <poll.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <string.h>
@@ -29,6 +30,20 @@ static void syscalls(void)
 		syscall(SYS_getuid);
 		syscall(SYS_getgid);
 	}
+}
+
+/* Little but indirect calls: the kernel makes one to poll each entry. */
+static void polls(void)
+{
+	static struct pollfd entries[1000];
+	int ends[2];
+
+	if (pipe(ends))
+		err(1, "pipe");
+	for (int i = 0; i < 1000; i++)
+		entries[i] = (struct pollfd) { .fd = ends[0], .events = POLLIN, };
+	for (int i = 0; i < 2000; i++)
+		poll(entries, 1000, 0);
 }
 
 /* The module behind /mnt, which has to search its directory for each new name. */
@@ -124,6 +139,8 @@ int main(int argc, char **argv)
 	for (int i = 2; i < argc; i++) {
 		if (!strcmp(argv[i], "syscalls"))
 			syscalls();
+		else if (!strcmp(argv[i], "polls"))
+			polls();
 		else if (!strcmp(argv[i], "files"))
 			files();
 		else if (!strcmp(argv[i], "xdp"))

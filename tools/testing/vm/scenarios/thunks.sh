@@ -7,9 +7,8 @@
 run() {
 	mount_module vfat
 	note_truth work
-	# One round of "files" has about three such samples, and sometimes none.
-	record perf.data -g --kernel-callchains workload work syscalls \
-		files files files files files files files files
+	# The other jobs make so few indirect calls that no sample need be in one.
+	record perf.data -g --kernel-callchains workload work syscalls files polls
 
 	if grep -q 'untrained return thunk' /sys/devices/system/cpu/vulnerabilities/retbleed; then
 		expect "a thunk's target is among the callers" has_target
