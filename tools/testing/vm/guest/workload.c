@@ -42,7 +42,7 @@ static void polls(void)
 		err(1, "pipe");
 	for (int i = 0; i < 1000; i++)
 		entries[i] = (struct pollfd) { .fd = ends[0], .events = POLLIN, };
-	for (int i = 0; i < 2000; i++)
+	for (int i = 0; i < 12000; i++)
 		poll(entries, 1000, 0);
 }
 
